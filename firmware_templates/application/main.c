@@ -1,0 +1,81 @@
+/* Answers the host's requests. One is in flight at a time, so nothing can overrun. */
+#include "config.h"
+#include "frame.h"
+#include "hal.h"
+#include "protocol.h"
+#include "replay.h"
+
+#define SAMPLE_SIZE (2 * MODEL_CHANNELS)
+
+static model_state_t state;
+static bool replaying;
+
+static uint8_t request_bytes[REQUEST_SIZE], reply_bytes[REPLY_SIZE];
+static frame_decoder_t decoder = {{request_bytes, 0}, REQUEST_SIZE, 0, false, false};
+static frame_t reply = {reply_bytes, 0};
+
+/* False if the request is unknown, malformed, or out of place. */
+static bool serve(uint8_t kind, const uint8_t *payload, uint16_t size) {
+    switch (kind) {
+    case KIND_HELLO:
+        frame_put_u8(&reply, PROTOCOL_VERSION);
+        frame_put_u32(&reply, MODEL_HASH_LOW);
+        frame_put_u32(&reply, MODEL_HASH_HIGH);
+        frame_put_u8(&reply, BATCH_SAMPLES);
+        return true;
+    case KIND_STATUS:
+        frame_put_u16(&reply, hal_stack_used());
+        return true;
+    case KIND_REPLAY:
+        if (size != 4) {
+            return false;
+        }
+        MODEL_INIT(&state);
+        state.recogniser.samples = frame_get_u32(payload);
+        replaying = true;
+        return true;
+    case KIND_SAMPLES:
+        if (!replaying || size % SAMPLE_SIZE || size > BATCH_SAMPLES * SAMPLE_SIZE) {
+            return false;
+        }
+        replay_samples(&state, payload, (uint8_t)(size / SAMPLE_SIZE), &reply);
+        return true;
+    case KIND_FINISH:
+        if (replaying) {
+            replay_finish(&state, &reply);
+        }
+        return replaying;
+    default:
+        return false;
+    }
+}
+
+static void answer(const frame_t *request) {
+    const uint8_t kind = request->bytes[0], sequence = request->bytes[1];
+    const bool greeted = reply.size != 0;
+    const uint8_t advance = (uint8_t)(sequence - reply.bytes[1]);
+    /* A request that comes twice lost its reply: send that again, and do no work twice. */
+    if (kind == KIND_HELLO || !greeted || advance != 0) {
+        const bool in_order = kind == KIND_HELLO || (greeted && advance == 1);
+        frame_begin(&reply, kind | KIND_REPLY, sequence);
+        if (!in_order ||
+            !serve(kind, request->bytes + FRAME_HEADER, (uint16_t)(request->size - FRAME_HEADER))) {
+            frame_begin(&reply, KIND_REFUSED, sequence);
+        }
+    }
+    hal_send(0); /* parts the reply from any noise before it */
+    frame_send(&reply);
+}
+
+int main(void) {
+    hal_init();
+    for (;;) {
+        uint8_t byte;
+        frame_t request;
+        if (!hal_receive(&byte)) {
+            hal_sleep();
+        } else if (frame_decode(&decoder, byte, &request)) {
+            answer(&request);
+        }
+    }
+}

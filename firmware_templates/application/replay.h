@@ -1,0 +1,13 @@
+/* Runs the model on samples from the host, and reports every stage. */
+#ifndef REPLAY_H
+#define REPLAY_H
+
+#include "config.h"
+#include "frame.h"
+
+/* Takes up to `count` samples, stopping after an event so that the reply always fits. */
+void replay_samples(model_state_t *state, const uint8_t *bytes, uint8_t count, frame_t *reply);
+
+void replay_finish(model_state_t *state, frame_t *reply);
+
+#endif

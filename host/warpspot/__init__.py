@@ -1,0 +1,9 @@
+"""Turn a few accelerometer recordings into gesture-recognition firmware.
+
+The public names are listed in __init__.pyi. Each is imported on first use, so that a command only
+loads the libraries that it needs.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

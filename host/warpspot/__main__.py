@@ -1,0 +1,3 @@
+from warpspot.cli.main import main
+
+main()

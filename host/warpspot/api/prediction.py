@@ -1,0 +1,34 @@
+"""`predict`: the events that the device would report."""
+
+from dataclasses import dataclass
+
+from warpspot.model.contract import overrange_channels
+from warpspot.model.execution import Event, find_events
+from warpspot.model.storage import ModelSource, load_model
+from warpspot.recordings.sources import Data, read
+
+
+@dataclass(frozen=True)
+class RecordingEvents:
+    path: str
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    recordings: list[RecordingEvents]
+    warnings: list[str]
+
+
+def predict(model: ModelSource, data: Data, *, rate_hz: float | None = None, unit: str | None = None) -> Prediction:
+    """Spot gestures in recordings. One that states no rate or unit is taken to have the model's."""
+    model = load_model(model)
+    recordings = read(data, rate_hz=rate_hz, unit=unit)
+    return Prediction(
+        [RecordingEvents(recording.path, find_events(model, recording)) for recording in recordings],
+        [
+            f"{recording.path}: {', '.join(names)} went beyond the range that the model was trained in"
+            for recording in recordings
+            if (names := overrange_channels(recording, model.sensor))
+        ],
+    )

@@ -1,0 +1,183 @@
+"""The commands. Each calls the public function of its name and prints the result."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+from typer import Argument, Option
+
+import warpspot
+from warpspot.cli import options, text
+from warpspot.errors import WarpspotError
+
+Result = TypeVar("Result")
+
+app = typer.Typer(
+    help="Turn a few accelerometer recordings into gesture-recognition firmware.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # rich would double the time that --help takes
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app(prog_name="warpspot")
+    except WarpspotError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    typer.echo(f"error: {message}", err=True)
+    sys.exit(2)
+
+
+def _show(result: Result, as_json: bool, describe: Callable[[Result], Iterable[str]]) -> None:
+    import msgspec
+
+    typer.echo(msgspec.json.encode(result, enc_hook=str) if as_json else "\n".join(describe(result)))
+    for warning in getattr(result, "warnings", ()):
+        typer.echo(f"warning: {warning}", err=True)
+    if not getattr(result, "passed", True):
+        raise typer.Exit(1)
+
+
+@app.command()
+def demo(
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR")] = Path("generated/demo"),
+    board: options.Board = "uno",
+    json: options.Json = False,
+) -> None:
+    """Run the whole path on built-in synthetic motion."""
+    _show(warpspot.demo(output, board=board), json, text.demonstration)
+
+
+@app.command()
+def doctor(json: options.Json = False) -> None:
+    """Show which tools were found, and how to install the others."""
+    _show(warpspot.doctor(), json, text.diagnosis)
+
+
+@app.command()
+def inspect(
+    data: options.Data, rate: options.Rate = None, unit: options.Unit = None, json: options.Json = False
+) -> None:
+    """Show what recordings hold."""
+    _show(warpspot.inspect(data, rate_hz=rate, unit=unit), json, text.inspection)
+
+
+@app.command()
+def train(
+    data: options.Data,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    method: options.Method = "wlcss",
+    board: options.Board = "uno",
+    seed: options.Seed = 0,
+    channels: options.Channels = None,
+    background: options.Background = None,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
+    json: options.Json = False,
+) -> None:
+    """Train a model that fits a board."""
+    model = warpspot.train(
+        data,
+        output,
+        method=method,
+        board=board,
+        seed=seed,
+        channels=options.listed(channels),
+        background=background or (),
+        rate_hz=rate,
+        unit=unit,
+    )
+    _show(warpspot.summarise(model), json, text.model_summary)
+
+
+@app.command()
+def evaluate(
+    data: options.Data,
+    model: Annotated[Path | None, Option(help="Score this model instead of cross-validating.")] = None,
+    folds: int = 5,
+    method: options.Method = "wlcss",
+    board: options.Board = "uno",
+    seed: options.Seed = 0,
+    channels: options.Channels = None,
+    background: options.Background = None,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
+    json: options.Json = False,
+) -> None:
+    """Cross-validate training, or score a model on held-out data."""
+    metrics = warpspot.evaluate(
+        data,
+        model=model,
+        folds=folds,
+        method=method,
+        board=board,
+        seed=seed,
+        channels=options.listed(channels),
+        background=background or (),
+        rate_hz=rate,
+        unit=unit,
+    )
+    _show(metrics, json, text.metrics)
+
+
+@app.command()
+def predict(
+    model: options.ModelFile,
+    data: options.Data,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
+    json: options.Json = False,
+) -> None:
+    """List the gestures that a model spots in recordings."""
+    _show(warpspot.predict(model, data, rate_hz=rate, unit=unit), json, text.prediction)
+
+
+@app.command()
+def generate(
+    model: options.ModelFile,
+    output: options.Folder = None,
+    board: options.Board = "uno",
+    name: options.Name = None,
+    json: options.Json = False,
+) -> None:
+    """Write a model as C, in a PlatformIO project."""
+    folder = warpspot.generate(model, output, board=board, name=name)
+    _show({"folder": folder}, json, lambda _: [f"Wrote {folder}"])
+
+
+@app.command()
+def build(
+    source: Annotated[Path, Argument(metavar="MODEL", help="A model file, or a generated project.")],
+    output: options.Folder = None,
+    board: Annotated[str | None, Option(metavar="NAME", help="[default: the project's, or uno]")] = None,
+    name: options.Name = None,
+    json: options.Json = False,
+) -> None:
+    """Generate and compile the firmware."""
+    _show(warpspot.build(source, output, board=board, name=name), json, text.image)
+
+
+@app.command()
+def verify(
+    model: options.ModelFile,
+    data: options.Data,
+    output: options.Folder = None,
+    board: options.Board = "uno",
+    emulator: Annotated[str | None, Option(metavar="NAME", help="[default: the board's usual one]")] = None,
+    elf: Annotated[Path | None, Option(help="Run this program instead of building one.")] = None,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
+    json: options.Json = False,
+) -> None:
+    """Check that the firmware gives the host's answers, bit for bit."""
+    result = warpspot.verify(model, data, output, board=board, emulator=emulator, elf=elf, rate_hz=rate, unit=unit)
+    _show(result, json, text.verification)

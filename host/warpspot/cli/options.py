@@ -1,0 +1,25 @@
+"""The options that commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Data = Annotated[list[Path], Argument(metavar="DATA...", help="CSV files, or folders of them.")]
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file from `train`.")]
+Background = Annotated[list[Path] | None, Option(metavar="DATA", help="Motion with no gesture; may be repeated.")]
+Board = Annotated[str, Option(metavar="NAME", help="uno or native.")]
+Channels = Annotated[str | None, Option(metavar="A,B,C", help="The columns to use.  [default: all]")]
+Folder = Annotated[
+    Path | None, Option("--output", "-o", metavar="DIR", help="The project.  [default: generated/NAME-BOARD]")
+]
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+Method = Annotated[str, Option(metavar="NAME", help="How to train: wlcss.")]
+Name = Annotated[str | None, Option(help="The prefix of the model's C names.  [default: the model file's name]")]
+Rate = Annotated[float | None, Option(metavar="HZ", help="The sample rate of files without a time column.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same data and seed give the same model.")]
+Unit = Annotated[str | None, Option(help="For columns that state none: g, mg, m/s2, deg/s or rad/s, or 'g,deg/s'.")]
+
+
+def listed(names: str | None) -> list[str] | None:
+    return names.split(",") if names else None

@@ -1,0 +1,113 @@
+"""Results in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from warpspot.api.demonstration import Demonstration
+    from warpspot.api.diagnosis import Diagnosis
+    from warpspot.api.inspection import Inspection
+    from warpspot.api.prediction import Prediction
+    from warpspot.api.summary import ModelSummary
+    from warpspot.api.verification import Verification
+    from warpspot.evaluation.metrics import Metrics
+    from warpspot.firmware.image import Image
+
+Lines = Iterator[str]
+
+
+def demonstration(result: Demonstration) -> Lines:
+    yield "This demo uses synthetic motion, so its accuracy says nothing about real gestures."
+    yield "\nTrained on one stream, and scored on another:"
+    yield from metrics(result.held_out)
+    yield "\nThen built the firmware, and sent that stream through it:"
+    yield from verification(result.verification)
+    yield f"\nThe recordings, the model and the project are in {result.folder}"
+
+
+def diagnosis(result: Diagnosis) -> Lines:
+    yield from _table([(tool.name, tool.path or f"missing: {tool.install}") for tool in result.tools])
+
+
+def inspection(result: Inspection) -> Lines:
+    recordings = result.recordings
+    yield f"{_counted(len(recordings), 'recording')}, {_counted(sum(each.samples for each in recordings), 'sample')}"
+    layouts = Counter(
+        (f"{each.rate_hz:.3g} Hz" if each.rate_hz else "unknown rate", _channels(each.channels, each.units))
+        for each in recordings
+    )
+    for (rate, channels), count in layouts.most_common(10):
+        yield f"  {count} at {rate}: {channels}"
+    if subjects := {each.subject for each in recordings if each.subject}:
+        yield f"  by {_counted(len(subjects), 'subject')}"
+    if result.classes:
+        yield from _table([("gesture", "examples"), *result.classes.items()])
+    else:
+        yield "No gesture is labelled."
+
+
+def model_summary(result: ModelSummary) -> Lines:
+    need, room = result.estimated, result.available
+    yield f"Model {result.hash}: {', '.join(f'{label} ({count})' for label, count in result.examples.items())}"
+    yield f"Reads {', '.join(result.channels)} at {result.rate_hz:g} Hz"
+    yield f"Matches {result.cells} template cells {result.steps_per_second:.3g} times a second"
+    yield f"Estimated for {result.board}, at most:"
+    yield f"  flash   {need.flash_bytes:,} of {room.flash_bytes:,} bytes"
+    yield f"  RAM     {need.ram_bytes:,} of {room.ram_bytes:,} bytes"
+    yield f"  cycles  {need.worst_cycles:,} of {room.worst_cycles:,} per sample"
+
+
+def metrics(result: Metrics) -> Lines:
+    rows = [(label, each.gestures, each.found, each.false_alarms) for label, each in result.labels.items()]
+    yield from _table([("gesture", "examples", "found", "false alarms"), *rows])
+    yield f"Event F1 {result.event_f1:.3f} (precision {result.precision:.3f}, recall {result.recall:.3f})"
+    delay = "" if result.median_delay_s is None else f"; median delay {result.median_delay_s:.2f} s"
+    yield f"{result.false_alarms_per_hour:.1f} false alarms an hour{delay}"
+    yield f"Per sample: F_w {result.f_w:.3f}, without null {result.f_w_no_null:.3f}, kappa {result.kappa:.3f}"
+
+
+def prediction(result: Prediction) -> Lines:
+    for recording in result.recordings:
+        yield f"{recording.path}: {_counted(len(recording.events), 'event')}"
+        if rows := [(event.label, event.start, event.end, event.reported) for event in recording.events]:
+            yield from _table([("gesture", "start", "end", "reported"), *rows])
+
+
+def image(result: Image) -> Lines:
+    yield f"Built {result.elf}"
+    yield f"  flash   {result.flash_bytes:,} bytes"
+    yield f"  RAM     {result.static_ram_bytes:,} bytes, and the stack"
+
+
+def verification(result: Verification) -> Lines:
+    yield (
+        f"{result.board} on {result.target}: {_counted(result.samples, 'sample')}, "
+        f"{_counted(result.events, 'event')}, {result.mismatches:,} mismatch{'es' * (result.mismatches != 1)}"
+    )
+    if first := result.first_mismatch:
+        yield f"  first at sample {first.sample} of {first.path}, in the {first.stage}:"
+        yield f"  the host has {first.host}, the device {first.device}"
+    stack = f", with {result.stack_bytes} of stack" if result.stack_bytes else ", and the stack"
+    yield f"  flash   {result.flash_bytes:,} bytes"
+    yield f"  RAM     {result.ram_bytes:,} bytes{stack}"
+    if cycles := result.cycles_per_sample:
+        yield f"  cycles  {cycles.mean:,.0f} per sample, at most {cycles.max:,}"
+    for excess in result.excesses:
+        yield f"  does not fit: {excess}"
+
+
+def _channels(names: Sequence[str], units: Sequence[str]) -> str:
+    return ", ".join(f"{name} [{unit}]" if unit else name for name, unit in zip(names, units, strict=True))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _table(rows: Sequence[Sequence[object]]) -> Lines:
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "  ".join(f"{cell:{width}}" for cell, width in zip(row, widths, strict=True)).rstrip()

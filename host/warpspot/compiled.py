@@ -1,0 +1,16 @@
+"""The decorator of every hot loop."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and cache on disk.
+
+    The cache only notices edits to a kernel's own file, so kernels that call each other share one.
+    """
+    return cast(Function, numba.njit(cache=True, nogil=True)(function))

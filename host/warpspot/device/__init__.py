@@ -1,0 +1,1 @@
+"""Talking to running firmware, on a board or an emulator."""

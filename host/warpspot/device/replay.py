@@ -1,0 +1,62 @@
+"""Sending samples through a device's model, and collecting the output of every stage."""
+
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+
+from warpspot.device.link import Kind, Link
+from warpspot.model.contract import Counts
+from warpspot.model.execution import Event, Trace
+from warpspot.model.schema import Model
+from warpspot.progress import counter
+
+_SUMMARY = struct.Struct("<BBII")  # samples taken, steps made, total cycles, most cycles
+_EVENT = struct.Struct("<BIIIh")  # label, start, end, reported, score
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    trace: Trace
+    total_cycles: int  # 0 where the device cannot count them
+    most_cycles: int
+
+
+def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: int = 0) -> Replay:
+    """`first_sample` is where the device's sample counter starts, so that a test can make it wrap."""
+    step = np.dtype(
+        [
+            ("levels", "u1", (len(model.sensor.channels),)),
+            ("symbols", "u1", (len(model.quantizers),)),
+            ("scores", "<i2", (len(model.spotters),)),
+        ]
+    )
+    link.request(Kind.REPLAY, struct.pack("<I", first_sample))
+    samples = counts.astype("<i2")
+    steps, events = bytearray(), bytearray()
+    position = total_cycles = most_cycles = 0
+    with counter(len(samples), "replaying") as progress:
+        while position < len(samples):
+            reply = link.request(Kind.SAMPLES, samples[position : position + batch].tobytes())
+            taken, step_count, total, most = _SUMMARY.unpack_from(reply)
+            steps_end = _SUMMARY.size + step_count * step.itemsize
+            steps += reply[_SUMMARY.size : steps_end]
+            events += reply[steps_end:]
+            position, total_cycles, most_cycles = (
+                position + taken,
+                total_cycles + total,
+                max(most_cycles, most),
+            )
+            progress.update(taken)
+    while reply := link.request(Kind.FINISH):
+        events += reply
+
+    stages = np.frombuffer(steps, step)
+    spotted = [_event(model, fields, first_sample) for fields in _EVENT.iter_unpack(events)]
+    return Replay(Trace(stages["levels"], stages["symbols"], stages["scores"], spotted), total_cycles, most_cycles)
+
+
+def _event(model: Model, fields: tuple[int, ...], first_sample: int) -> Event:
+    label, *times, score = fields
+    start, end, reported = ((time - first_sample) % 2**32 for time in times)
+    return Event(model.labels[label] if label < len(model.labels) else f"#{label}", start, end, reported, score)

@@ -1,0 +1,98 @@
+"""How well events agree with the labels, per event and per sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from warpspot.evaluation.matching import f1, match
+from warpspot.model.execution import Event
+from warpspot.recordings.recording import Gesture, Indices, Recording
+
+
+@dataclass(frozen=True)
+class Outcome:
+    recording: Recording
+    rate_hz: float
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class LabelCounts:
+    gestures: int
+    found: int
+    false_alarms: int
+
+
+@dataclass(frozen=True)
+class Metrics:
+    event_f1: float
+    precision: float
+    recall: float
+    false_alarms_per_hour: float
+    median_delay_s: float | None  # from a gesture's end to its announcement
+    f_w: float
+    f_w_no_null: float
+    kappa: float
+    labels: dict[str, LabelCounts]
+
+
+def measure(outcomes: Sequence[Outcome]) -> Metrics:
+    names = {item.label for each in outcomes for item in _items(each)}
+    codes = {name: code for code, name in enumerate(sorted(names), 1)}  # 0 is no gesture
+    size = len(codes) + 1
+    confusion = np.zeros((size, size), np.int64)
+    gestures, found, spotted = np.zeros((3, size), np.int64)
+    delays: list[float] = []
+    for outcome in outcomes:
+        truth, events = _rows(outcome.recording.gestures, codes), _rows(outcome.events, codes)
+        matches = match(events, truth)
+        np.add.at(gestures, truth[:, 0], 1)
+        np.add.at(spotted, events[:, 0], 1)
+        np.add.at(found, events[matches >= 0, 0], 1)
+        delays += [
+            (event.reported + 1 - truth[index, 2]) / outcome.rate_hz
+            for event, index in zip(outcome.events, matches, strict=True)
+            if index >= 0
+        ]
+        samples = len(outcome.recording)
+        np.add.at(confusion, (_per_sample(truth, samples), _per_sample(events, samples)), 1)
+
+    right, all_events, all_gestures = int(found.sum()), int(spotted.sum()), int(gestures.sum())
+    hours = sum(len(outcome.recording) / outcome.rate_hz for outcome in outcomes) / 3600
+    return Metrics(
+        f1(right, all_events, all_gestures),
+        right / max(all_events, 1),
+        right / max(all_gestures, 1),
+        (all_events - right) / hours,
+        float(np.median(delays)) if delays else None,
+        *sample_scores(confusion),
+        {
+            name: LabelCounts(int(gestures[code]), int(found[code]), int(spotted[code] - found[code]))
+            for name, code in codes.items()
+        },
+    )
+
+
+def sample_scores(confusion: Indices) -> tuple[float, float, float]:
+    """F_w, F_w without null, and Cohen's kappa. Rows are the truth, and class 0 is null."""
+    true, predicted, total = confusion.sum(axis=1), confusion.sum(axis=0), confusion.sum()
+    weighted = true * 2 * confusion.diagonal() / np.maximum(true + predicted, 1)
+    chance = (true / total) @ (predicted / total)
+    kappa = (confusion.trace() / total - chance) / (1 - chance) if chance < 1 else 1
+    return float(weighted.sum() / total), float(weighted[1:].sum() / max(true[1:].sum(), 1)), float(kappa)
+
+
+def _items(outcome: Outcome) -> list[Gesture | Event]:
+    return [*outcome.recording.gestures, *outcome.events]
+
+
+def _rows(items: Sequence[Gesture | Event], codes: dict[str, int]) -> Indices:
+    return np.array([(codes[item.label], item.start, item.end) for item in items], np.int64).reshape(-1, 3)
+
+
+def _per_sample(rows: Indices, samples: int) -> Indices:
+    codes = np.zeros(samples, np.int64)
+    for code, start, end in rows:
+        codes[start:end] = code
+    return codes

@@ -1,0 +1,1 @@
+"""A model becomes C, a PlatformIO project and a linked image."""

@@ -1,0 +1,41 @@
+"""Running PlatformIO on a generated project, offline."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from warpspot.errors import ToolError
+from warpspot.firmware.image import Image, read_image
+from warpspot.firmware.project import CORE_FOLDER
+from warpspot.hardware.boards import Board
+from warpspot.hardware.tools import compiler
+
+
+def build_project(folder: Path, board: Board) -> Image:
+    compiler(board).require()
+    _run(folder.resolve(), board, "build")
+    return read_image(folder / ".pio" / "build" / board.name / "firmware.elf", board)
+
+
+def _run(folder: Path, board: Board, action: str, *arguments: str) -> None:
+    for link in (folder / CORE_FOLDER).glob("*/*.pio-link"):
+        link.unlink()  # in a copied or moved project, these still point to the original
+    # The user's own PlatformIO variables could move the build, or share it with another project.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PLATFORMIO_")} | {
+        "PLATFORMIO_CORE_DIR": str(folder / CORE_FOLDER),
+        "PLATFORMIO_SETTING_ENABLE_TELEMETRY": "no",
+        "PLATFORMIO_DISABLE_UPGRADE_CHECK": "true",
+    }
+    result = subprocess.run(
+        [sys.executable, "-m", "platformio", "run", "--silent", "--environment", board.name, *arguments],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+    )
+    if result.returncode:
+        last_lines = "\n".join(result.stdout.strip().splitlines()[-15:])
+        raise ToolError(f"the {action} of {folder} failed:\n{last_lines}")

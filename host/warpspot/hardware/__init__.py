@@ -1,0 +1,1 @@
+"""What boards offer, and what a model costs on them."""

@@ -1,0 +1,96 @@
+"""What a model's firmware will take on a board, known before it is built."""
+
+import math
+from dataclasses import dataclass
+
+from warpspot.errors import FitError
+from warpspot.hardware.boards import Board
+from warpspot.model.schema import Model
+
+_FRAME_OVERHEAD = 4  # kind, sequence number and checksum
+_REPLY_OVERHEAD = _FRAME_OVERHEAD + 10 + 15  # with the summary and one event
+
+
+@dataclass(frozen=True)
+class Cost:
+    flash_bytes: int
+    ram_bytes: int  # the stack included
+    worst_cycles: int  # of one sample
+
+
+@dataclass(frozen=True)
+class Buffers:
+    """The most samples in one request, and the bytes that the request and its reply can take."""
+
+    batch: int
+    request: int
+    reply: int
+
+
+def buffers(model: Model, board: Board) -> Buffers:
+    sample = 2 * len(model.sensor.channels)
+    step = len(model.sensor.channels) + len(model.quantizers) + 2 * len(model.spotters)
+    factor, room = model.decimator.factor, board.family.frame_bytes
+    steps = max(1, (room - _REPLY_OVERHEAD) // step)
+    batch = max(1, min(steps * factor, (room - _FRAME_OVERHEAD) // sample, 255))
+    return Buffers(batch, _FRAME_OVERHEAD + batch * sample, _REPLY_OVERHEAD + math.ceil(batch / factor) * step)
+
+
+def text_size(model: Model) -> int:
+    """The bytes that hold any label as a C string."""
+    return max(len(label.encode()) for label in model.labels) + 1
+
+
+def estimate(model: Model, board: Board) -> Cost:
+    family, rates = board.family, board.family.cost
+    channels = len(model.sensor.channels)
+    coordinates = sum(len(each.channels) * (len(each.points) + 1) for each in model.quantizers)
+    descriptions = (len(model.quantizers) + len(model.spotters)) * (2 * family.pointer_bytes + 8)
+    tables = (
+        sum(len(model.quantizers[each.quantizer].points) * (len(each.template) + 1) for each in model.spotters)
+        + coordinates
+        + descriptions
+        + 12 * channels
+        + len(model.labels) * text_size(model)
+    )
+    frames = buffers(model, board)
+    state = (
+        (2 + family.stamp_bytes) * model.cells
+        + 8 * channels
+        + 8 * len(model.spotters)
+        + model.history * len(model.quantizers)
+    )
+    # At worst every spotter fires at once: a column, a reset, a replay, and the starts are clipped.
+    matching = sum(
+        (each.window + 3) * (rates.cycles_per_column + rates.cycles_per_cell * len(each.template))
+        for each in model.spotters
+    )
+    return Cost(
+        rates.flash_bytes + tables,
+        rates.ram_bytes + state + frames.request + frames.reply,
+        matching + rates.cycles_per_coordinate * coordinates + rates.cycles_per_channel * channels,
+    )
+
+
+def excesses(cost: Cost, model: Model, board: Board) -> list[str]:
+    """In words, each way in which the cost is too high."""
+    period = int(board.clock_hz / model.sensor.rate_hz)
+    budgets = [
+        (cost.flash_bytes, board.flash_bytes, "bytes of flash"),
+        (cost.ram_bytes, board.ram_bytes, "bytes of RAM"),
+        (cost.worst_cycles, period, f"cycles per sample at {model.sensor.rate_hz:g} Hz"),
+        (max(each.longest for each in model.spotters), board.family.longest_match, "steps per gesture"),
+    ]
+    return [
+        f"{needed - available:,} {what} too many ({needed:,} of {available:,})"
+        for needed, available, what in budgets
+        if needed > available
+    ]
+
+
+def check_fit(cost: Cost, model: Model, board: Board) -> None:
+    if found := excesses(cost, model, board):
+        raise FitError(
+            f"the model does not fit {board.name}: it needs {' and '.join(found)}; "
+            "train it for this board, with fewer gestures or channels if need be, or use a larger board"
+        )

@@ -1,0 +1,111 @@
+"""The sensor contract: deriving it from recordings, and bringing any recording into line with it."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warpspot.errors import DataError
+from warpspot.model.schema import MAX_CHANNELS, Channel, Contract
+from warpspot.recordings.recording import Floats, Indices, Recording
+from warpspot.recordings.timing import gap_ends, resample
+from warpspot.recordings.units import UNITS, conversion
+
+Counts = NDArray[np.int16]
+
+FULL_SCALE = 32768
+# An int16 spans this many g or deg/s in every model, so that models can share one sensor's samples.
+_STANDARD_RANGE = {"acceleration": 16, "rotation": 2048}
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """An unbroken stretch of a recording, as the device would be given it."""
+
+    counts: Counts
+    rows: Indices  # the recording's row for each sample, then the row after the last
+
+
+def derive_contract(recordings: Sequence[Recording], channels: Sequence[str] | None) -> Contract:
+    if channels:
+        names = list(dict.fromkeys(name.strip().lower() for name in channels))
+    else:
+        names = list(dict.fromkeys(name for recording in recordings for name in recording.channels))
+    if len(names) > MAX_CHANNELS:
+        raise DataError(f"a model takes at most {MAX_CHANNELS} channels; choose some with --channels")
+    for recording in recordings:
+        if recording.rate_hz is None and len(recording) > 1:
+            raise DataError(f"{recording.path} has no time column; give its sample rate with --rate")
+    # Background may come from another device; the gestures' own rate is the one to keep.
+    rates = [each.rate_hz for each in recordings if each.rate_hz and each.gestures]
+    if not rates:
+        raise DataError("no gesture is labelled; add a label column, or keep examples in <label>/ folders")
+    return Contract(float(statistics.median_low(rates)), tuple(_channel(name, recordings) for name in names))
+
+
+def conform(recording: Recording, contract: Contract) -> list[Stream]:
+    """Counts at the contract's rate. Short gaps are filled; a long gap starts a new stream."""
+    counts = np.column_stack(
+        [_values(recording, channel.name, channel.unit) / channel.scale for channel in contract.channels]
+    )
+    if (np.abs(counts) > 2 * FULL_SCALE).mean() > 0.25:
+        raise DataError(
+            f"{recording.path} has values far beyond the model's range; if they are in another unit, give --unit"
+        )
+    rate_hz = recording.rate_hz or contract.rate_hz
+    times = np.arange(len(recording)) / rate_hz if recording.times is None else recording.times
+    complete = np.flatnonzero(~np.isnan(counts).any(axis=1))
+    if not len(complete):
+        raise DataError(f"{recording.path} has no row with a value in every channel")
+    streams = []
+    for rows in np.split(complete, gap_ends(times[complete], rate_hz)):
+        even, sources = resample(counts[rows], times[rows], contract.rate_hz)
+        clipped = even.round().clip(-FULL_SCALE, FULL_SCALE - 1).astype(np.int16, order="C")
+        streams.append(Stream(clipped, np.append(rows[sources], rows[-1] + 1)))
+    return streams
+
+
+def overrange_channels(recording: Recording, contract: Contract) -> list[str]:
+    """The channels that a sensor set up for this contract would clip."""
+    return [
+        channel.name
+        for channel in contract.channels
+        if (np.abs(_values(recording, channel.name, channel.unit)) > channel.range).any()
+    ]
+
+
+def _column(recording: Recording, name: str) -> int:
+    if name not in recording.channels:
+        raise DataError(f"{recording.path} has no channel {name!r}; it has {', '.join(recording.channels)}")
+    return recording.channels.index(name)
+
+
+def _values(recording: Recording, name: str, unit: str) -> Floats:
+    """A channel in `unit`. Where either unit is unknown, the two are taken to be the same."""
+    column = _column(recording, name)
+    stated = recording.units[column]
+    factor = conversion(stated, unit) if stated and unit else 1
+    if factor is None:
+        raise DataError(f"{recording.path}: {name!r} is in {stated}, which cannot be converted to {unit}")
+    return recording.samples[:, column] * factor
+
+
+def _channel(name: str, recordings: Sequence[Recording]) -> Channel:
+    paths = {recording.units[_column(recording, name)]: recording.path for recording in recordings}
+    unit = next((unit for unit in paths if unit), "")
+    if unit and "" in paths:
+        raise DataError(f"{name!r} is in {unit} in {paths[unit]}, but has no unit in {paths['']}; give --unit")
+    values = np.concatenate([_values(recording, name, unit) for recording in recordings])
+    values = values[~np.isnan(values)]
+    size = UNITS[unit].size if unit in UNITS else 1
+    extent = 2.0 ** math.ceil(math.log2(np.abs(values).max(initial=0) * size or 1))
+    if unit in UNITS:
+        span = max(extent, _STANDARD_RANGE[UNITS[unit].quantity])
+    elif (values == values.round()).all():
+        span = max(extent, FULL_SCALE)  # raw counts reach the model as they are
+    else:
+        span = 2 * extent
+    return Channel(name, unit, scale=span / size / FULL_SCALE, range=extent / size)

@@ -1,0 +1,171 @@
+"""The integer model. One that exists has been checked: no input can overflow it."""
+
+import hashlib
+import math
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from warpspot.errors import ModelError
+
+FORMAT_VERSION = 1
+MAX_CHANNELS = 96
+MAX_SPOTTERS = 64
+MAX_DECIMATION = 255
+MAX_PENALTY = 253
+MATCH = 254  # in a cost table: the symbol is the template's
+LEVEL_SHIFT = 24
+SCORE_LIMIT = 32767
+
+Byte = Annotated[int, Meta(ge=0, le=255)]
+Text = Annotated[str, Meta(min_length=1, max_length=200)]
+Positive = Annotated[float, Meta(gt=0)]
+Sum = Annotated[int, Meta(ge=-(2**23), le=2**23)]
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    """A piece of the model file."""
+
+
+class Channel(Part, frozen=True):
+    name: Text
+    unit: str  # "" where the recordings did not say
+    scale: Positive  # units per count
+    range: Positive  # the sensor must measure from -range to +range units
+
+
+class Contract(Part, frozen=True):
+    """What the model expects of a sensor: one int16 count per channel, `rate_hz` times a second."""
+
+    rate_hz: Annotated[float, Meta(ge=1, le=20_000)]
+    channels: Annotated[tuple[Channel, ...], Meta(min_length=1, max_length=MAX_CHANNELS)]
+
+
+class Scaling(Part, frozen=True):
+    """A sum of counts becomes the level (clamp(sum, low, high) - low) * gain >> LEVEL_SHIFT."""
+
+    low: Sum
+    high: Sum
+    gain: Annotated[int, Meta(ge=0, lt=2**32)]
+
+
+class Decimator(Part, frozen=True):
+    """Every `factor` samples make one step, with a level from 0 to 255 per channel."""
+
+    factor: Annotated[int, Meta(ge=1, le=MAX_DECIMATION)]
+    scalings: tuple[Scaling, ...]
+
+
+class Quantizer(Part, frozen=True):
+    """A step's symbol is the index of the point nearest to its levels on `channels`."""
+
+    channels: Annotated[tuple[Byte, ...], Meta(min_length=1, max_length=MAX_CHANNELS)]
+    points: Annotated[tuple[tuple[Byte, ...], ...], Meta(min_length=1, max_length=255)]
+    distances: tuple[tuple[Byte, ...], ...]  # between symbols; 255 is the farthest pair
+
+
+class Spotter(Part, frozen=True):
+    label: Byte
+    quantizer: Byte
+    template: Annotated[tuple[Byte, ...], Meta(min_length=1, max_length=4096)]
+    reward: Annotated[int, Meta(ge=1, le=255)]
+    penalty: Annotated[int, Meta(ge=0, le=MAX_PENALTY)]  # for the farthest pair of symbols
+    threshold: Annotated[int, Meta(ge=-SCORE_LIMIT, le=SCORE_LIMIT)]
+    window: Annotated[int, Meta(ge=0, le=63)]  # steps in which a higher peak may still come
+    longest: Annotated[int, Meta(ge=1, le=16384)]  # steps; an earlier start is moved up to this
+
+    def costs(self, quantizer: Quantizer) -> NDArray[np.uint8]:
+        """For each symbol and template position, the penalty or MATCH."""
+        penalties = (np.array(quantizer.distances) * self.penalty + 127) // 255
+        np.fill_diagonal(penalties, MATCH)
+        return np.ascontiguousarray(penalties[:, self.template], dtype=np.uint8)
+
+
+class Training(Part, frozen=True):
+    """How the model was made. Nothing here changes its answers."""
+
+    method: str
+    board: str
+    seed: int
+    examples: tuple[int, ...]  # per label
+
+
+class Model(Part, frozen=True, kw_only=True):
+    format: Literal["warpspot-model"] = "warpspot-model"
+    version: int = FORMAT_VERSION
+    labels: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MAX_SPOTTERS)]
+    sensor: Contract
+    decimator: Decimator
+    quantizers: Annotated[tuple[Quantizer, ...], Meta(min_length=1, max_length=MAX_SPOTTERS)]
+    spotters: Annotated[tuple[Spotter, ...], Meta(min_length=1, max_length=MAX_SPOTTERS)]
+    hold: Byte  # steps for which a spot waits for a stronger rival
+    training: Training
+
+    def __post_init__(self) -> None:
+        _require(len(set(self.labels)) == len(self.labels), "two labels are the same")
+        _check_decimator(self.decimator, len(self.sensor.channels))
+        for quantizer in self.quantizers:
+            _check_quantizer(quantizer, len(self.sensor.channels))
+        for spotter in self.spotters:
+            _check_spotter(spotter, self)
+
+    @property
+    def cells(self) -> int:
+        return sum(len(spotter.template) for spotter in self.spotters)
+
+    @property
+    def history(self) -> int:
+        """How many symbols a replay may need, rounded up to a power of two."""
+        return 1 << math.ceil(math.log2(max(spotter.window for spotter in self.spotters) + 1))
+
+    @property
+    def hash(self) -> str:
+        """Sixteen hexadecimal digits that identify the model's behaviour."""
+        parts = (self.labels, self.sensor, self.decimator, self.quantizers, self.spotters, self.hold)
+        return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+
+    def checked(self) -> "Model":
+        """The model with each field's range checked too, as loading it would."""
+        try:
+            return msgspec.convert(msgspec.to_builtins(self), Model)
+        except msgspec.ValidationError as error:
+            raise ModelError(f"the model is out of range: {error}") from None
+
+
+def _require(condition: bool, fault: str) -> None:
+    if not condition:
+        raise ModelError(fault)
+
+
+def _check_decimator(decimator: Decimator, channels: int) -> None:
+    _require(len(decimator.scalings) == channels, "the decimator does not have one scaling per channel")
+    for scaling in decimator.scalings:
+        _require(scaling.low <= scaling.high, "a scaling's low is above its high")
+        _require((scaling.high - scaling.low) * scaling.gain < 2**32, "a scaling could overflow 32 bits")
+
+
+def _check_quantizer(quantizer: Quantizer, channels: int) -> None:
+    size = len(quantizer.points)
+    _require(max(quantizer.channels) < channels, "a quantizer reads a channel that does not exist")
+    _require(
+        all(len(point) == len(quantizer.channels) for point in quantizer.points),
+        "a quantizer's points do not match its channels",
+    )
+    _require(
+        [len(row) for row in quantizer.distances] == [size] * size,
+        "a quantizer's distances do not match its points",
+    )
+
+
+def _check_spotter(spotter: Spotter, model: Model) -> None:
+    _require(spotter.label < len(model.labels), "a spotter's label does not exist")
+    name = f"the spotter of {model.labels[spotter.label]!r}"
+    _require(spotter.quantizer < len(model.quantizers), f"{name} has a quantizer that does not exist")
+    symbols = len(model.quantizers[spotter.quantizer].points)
+    _require(max(spotter.template) < symbols, f"{name} has a symbol that does not exist")
+    # On any stream, -cells * penalty <= score <= cells * reward.
+    reach = len(spotter.template) * max(spotter.reward, spotter.penalty)
+    _require(reach <= SCORE_LIMIT, f"{name} could overflow: its scores reach {reach}, above {SCORE_LIMIT}")

@@ -1,0 +1,1 @@
+"""Files become recordings: readers, units, timing and synthetic motion."""

@@ -1,0 +1,56 @@
+"""What a channel measures, judged by its name and unit."""
+
+import math
+import re
+from typing import Literal, NamedTuple
+
+Quantity = Literal["acceleration", "rotation"]
+
+
+class Unit(NamedTuple):
+    quantity: Quantity
+    size: float  # in g or deg/s
+
+
+UNITS = {
+    "g": Unit("acceleration", 1),
+    "mg": Unit("acceleration", 1e-3),
+    "m/s2": Unit("acceleration", 1 / 9.80665),
+    "deg/s": Unit("rotation", 1),
+    "mdeg/s": Unit("rotation", 1e-3),
+    "rad/s": Unit("rotation", 180 / math.pi),
+}
+SECONDS = {"": 1, "s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
+
+_SPELLINGS = {"milli-g": "mg", "m/s/s": "m/s2", "dps": "deg/s", "°/s": "deg/s", "mdps": "mdeg/s"}
+_AXIS = re.compile(
+    r"(?:.*[_. -])?(?:(?P<rotation>g|gyro?|gyroscope)|a|acc|accel|acceleration|accelerometer)[_. -]?[xyz]|[xyz]"
+)
+
+
+def standard_spelling(unit: str) -> str:
+    plain = unit.lower().replace(" ", "").replace("^", "").replace("²", "2")
+    return _SPELLINGS.get(plain, plain)
+
+
+def quantity_of(channel: str, unit: str = "") -> Quantity | None:
+    """The quantity that the unit says or, failing that, a name like `ax` or `wrist_gyro_z`."""
+    if unit in UNITS:
+        return UNITS[unit].quantity
+    if match := _AXIS.fullmatch(channel):
+        return "rotation" if match["rotation"] else "acceleration"
+    return None
+
+
+def sensor_of(channel: str) -> str:
+    """The name that the axes of one sensor share: `hand_a` for `hand_ax`."""
+    return re.sub(r"[xyz]$", "", channel)
+
+
+def conversion(source: str, target: str) -> float | None:
+    """The factor from one unit to another, or None if they measure different things."""
+    if source == target:
+        return 1
+    if source in UNITS and target in UNITS and UNITS[source].quantity == UNITS[target].quantity:
+        return UNITS[source].size / UNITS[target].size
+    return None

@@ -1,0 +1,62 @@
+"""All training recordings as one stream, which is how the spotters will meet gestures."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from warpspot.errors import DataError
+from warpspot.model.contract import Counts, conform
+from warpspot.model.schema import MAX_SPOTTERS, Contract
+from warpspot.recordings.recording import Indices, Recording
+
+PAUSE_S = 0.5  # of stillness before and after each recording
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    sensor: Contract
+    labels: tuple[str, ...]
+    counts: Counts
+    gestures: Indices  # rows of label, start and end
+
+    def spans(self, label: int) -> Indices:
+        return np.asarray(self.gestures[self.gestures[:, 0] == label, 1:])
+
+    def lengths(self, label: int) -> Indices:
+        return np.diff(self.spans(label)).ravel()
+
+
+def join(recordings: Sequence[Recording], sensor: Contract, random: np.random.Generator) -> Course:
+    pause = round(PAUSE_S * sensor.rate_hz)
+    pieces, gestures = [], []
+    position = 0
+    for index in random.permutation(len(recordings)):
+        recording = recordings[index]
+        edges = np.array([(each.start, each.end) for each in recording.gestures]).reshape(-1, 2)
+        for stream in conform(recording, sensor):
+            spans = np.searchsorted(stream.rows[:-1], edges)
+            gestures += [
+                (recording.gestures[row].label, *(spans[row] + position + pause))
+                for row in np.flatnonzero(spans[:, 1] > spans[:, 0])
+            ]
+            pieces.append(np.pad(stream.counts, ((pause, pause), (0, 0)), mode="edge"))
+            position += len(pieces[-1])
+
+    examples = Counter(label for label, _, _ in gestures)
+    _check_examples(examples)
+    labels = tuple(sorted(examples))
+    rows = np.array([(labels.index(label), start, end) for label, start, end in gestures], np.int64)
+    return Course(sensor, labels, np.concatenate(pieces), rows)
+
+
+def _check_examples(examples: Counter[str]) -> None:
+    if not examples:
+        raise DataError("no labelled gesture has a value in every channel")
+    if len(examples) > MAX_SPOTTERS:
+        raise DataError(f"there are {len(examples)} labels, and a model takes at most {MAX_SPOTTERS}")
+    if lonely := sorted(label for label, count in examples.items() if count < 2):
+        raise DataError(
+            f"only one example of {', '.join(map(repr, lonely))}; each gesture needs at least two, and ten are better"
+        )

@@ -1,0 +1,80 @@
+"""Choosing thresholds by running the spotters over the training stream."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from warpspot.evaluation.matching import f1, match
+from warpspot.model import execution
+from warpspot.model.kernels import END, SCORE, START, Bytes, Spots
+from warpspot.model.schema import SCORE_LIMIT, Quantizer, Spotter
+from warpspot.recordings.recording import Indices
+
+_RUNGS = 21
+_HIGHEST = 0.9  # of a perfect match's score
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """One spotter at rising thresholds, and what each spots. A spot resets it, so each needs a run."""
+
+    spotters: list[Spotter]
+    spots: list[Spots]
+    rung: int  # the best, judged on its own
+    f1: float
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A stream of symbols with its true gestures, which are in samples."""
+
+    symbols: Bytes
+    quantizer: Quantizer
+    factor: int
+    gestures: Indices
+
+    def climb(self, spotter: Spotter) -> Ladder:
+        costs = spotter.costs(self.quantizer)
+        lowest = stillness_score(spotter, costs)
+        highest = max(lowest, _HIGHEST * spotter.reward * len(spotter.template))
+        spotters = [replace(spotter, threshold=int(each)) for each in np.linspace(lowest, highest, _RUNGS)]
+        spots = [execution.spot(self.symbols, costs, each)[0] for each in spotters]
+        own = self.gestures[self.gestures[:, 0] == spotter.label]
+        return Ladder(spotters, spots, *_steadiest([self._f1(each, own) for each in spots]))
+
+    def settle(self, ladders: Sequence[Ladder], hold: int) -> tuple[Spotter, ...]:
+        """Revisit each threshold in turn, now that the spotters compete for every motion."""
+        chosen = [ladder.spots[ladder.rung] for ladder in ladders]
+        spotters = []
+        for index, ladder in enumerate(ladders):
+            results = []
+            for chosen[index] in ladder.spots:
+                results.append(self._f1(execution.arbitrate(chosen, hold, len(self.symbols)), self.gestures))
+            rung, _ = _steadiest(results)
+            chosen[index] = ladder.spots[rung]
+            spotters.append(ladder.spotters[rung])
+        return tuple(spotters)
+
+    def _f1(self, spots: Spots, gestures: Indices) -> float:
+        in_samples = spots.copy()
+        in_samples[:, [START, END]] *= self.factor
+        return f1(int((match(in_samples, gestures) >= 0).sum()), len(spots), len(gestures))
+
+
+def stillness_score(spotter: Spotter, costs: Bytes) -> int:
+    """The highest peak that any constant input gives. A threshold at or above it ignores stillness."""
+    cells = len(spotter.template)
+    watcher = replace(spotter, threshold=-SCORE_LIMIT, window=cells)
+    peaks = [
+        execution.spot(np.full(cells, symbol, np.uint8), costs, watcher)[0][:, SCORE] for symbol in range(len(costs))
+    ]
+    return int(np.concatenate(peaks).max())
+
+
+def _steadiest(results: Sequence[float]) -> tuple[int, float]:
+    """The middle of the best plateau, which leaves a margin on both sides, and its height."""
+    smooth = np.convolve(np.pad(results, 1, mode="edge"), [0.25, 0.5, 0.25], mode="valid")
+    best = np.flatnonzero(smooth >= smooth.max() - 1e-9)
+    return int(best[len(best) // 2]), float(smooth.max())
