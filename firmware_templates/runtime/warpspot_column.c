@@ -1,42 +1,47 @@
 #include "warpspot_column.h"
 
-/* Nearly all of the time goes here. `best` is already the better of the next cell's diagonal and
- * up, so a cell whose left wins needs one comparison and keeps its start. */
+typedef struct {
+    int score;
+    warpspot_stamp_t start;
+} cell_t;
+
+/* Nearly all of the time goes here. `best` is already the better of a cell's diagonal and up, and
+ * `left` is the next cell's diagonal. Each path is written out so that none jumps to another. */
 void warpspot_column_advance(int16_t *scores, warpspot_stamp_t *starts, const uint8_t *costs,
                              uint8_t reward, warpspot_stamp_t now) {
-    int left = 0, best = 0;
-    warpspot_stamp_t left_start = now, best_start = now;
-    uint8_t cost;
-    WARPSPOT_READ_NEXT(cost, costs);
+    cell_t left = {0, now}, best = left;
     for (;;) {
-        if (WARPSPOT_RARELY(cost >= WARPSPOT_MATCH)) {
-            if (cost == WARPSPOT_END) {
-                return;
-            }
-            best = left + reward; /* the last cell's left is this cell's diagonal */
-            best_start = left_start;
-            left = *scores;
-            cost = 0;
-        } else {
-            left = *scores;
-            if (WARPSPOT_RARELY(left > best)) {
-                WARPSPOT_STORE_SCORE(scores, left - cost);
-                WARPSPOT_LOAD_STAMP(left_start, starts);
-                best = left;
-                best_start = left_start;
-                WARPSPOT_READ_NEXT(cost, costs);
-                continue;
-            }
-        }
-        best -= cost;
-        WARPSPOT_STORE_SCORE(scores, best);
-        left_start = *starts;
-        WARPSPOT_STORE_STAMP(starts, best_start);
-        if (left >= best) {
-            best = left;
-            best_start = left_start;
-        }
+        uint8_t cost;
         WARPSPOT_READ_NEXT(cost, costs);
+        while (!WARPSPOT_RARELY(cost >= WARPSPOT_MATCH)) {
+            left.score = *scores;
+            if (WARPSPOT_RARELY(left.score > best.score)) {
+                WARPSPOT_STORE_SCORE(scores, left.score - cost);
+                WARPSPOT_LOAD_STAMP(left.start, starts);
+                best = left;
+            } else {
+                best.score -= cost;
+                WARPSPOT_STORE_SCORE(scores, best.score);
+                left.start = *starts;
+                WARPSPOT_STORE_STAMP(starts, best.start);
+                if (left.score >= best.score) {
+                    best = left;
+                }
+            }
+            WARPSPOT_READ_NEXT(cost, costs);
+        }
+        if (cost == WARPSPOT_END) {
+            return;
+        }
+        best.score = left.score + reward;
+        left.score = *scores;
+        WARPSPOT_STORE_SCORE(scores, best.score);
+        best.start = left.start;
+        left.start = *starts;
+        WARPSPOT_STORE_STAMP(starts, best.start);
+        if (left.score >= best.score) {
+            best = left;
+        }
     }
 }
 
