@@ -11,6 +11,7 @@ from warpspot.model.execution import find_events
 from warpspot.model.schema import Model
 from warpspot.model.storage import ModelSource, load_model
 from warpspot.progress import tracked
+from warpspot.recordings.labels import spelt_alike
 from warpspot.recordings.recording import Recording
 from warpspot.recordings.sources import Data, read
 
@@ -31,7 +32,8 @@ def evaluate(
     """Score `model` on the data or, without one, cross-validate training with the given options."""
     recordings = read(data, background=background, rate_hz=rate_hz, unit=unit)
     if model is not None:
-        return measure(list(outcomes(load_model(model), recordings)))
+        model = load_model(model)
+        return measure(list(outcomes(model, spelt_alike(recordings, model.labels))))
     _check_folds(recordings, folds)
     parts = split(recordings, folds)
     results: list[Outcome] = []

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from warpspot.errors import DataError
+from warpspot.recordings.labels import is_gesture, label_key
 from warpspot.recordings.recording import Floats, Gesture, Recording
 from warpspot.recordings.table import Table, read_table
 from warpspot.recordings.timing import gap_ends, measure_rate
 from warpspot.recordings.units import SECONDS
 
-NO_GESTURE = frozenset({"", "background", "idle", "n/a", "na", "nan", "none", "null", "rest"})
 MIN_RATE_HZ, MAX_RATE_HZ = 1, 20_000
 
 _TIME_NAMES = ("time", "timestamp", "t")
@@ -42,7 +42,7 @@ def read_native(path: Path, label: str, subject: str | None) -> list[Recording]:
         gestures = tuple(
             Gesture(name, first - start, last - start)
             for name, first, last in _runs(table, "label", label, start, end, gaps)
-            if name.lower() not in NO_GESTURE
+            if is_gesture(name)
         )
         recordings.append(
             Recording(str(path), channels, units, samples[start:end], rate_hz, times, gestures, person or None)
@@ -70,13 +70,13 @@ def _runs(
     table: Table, name: str, default: str, start: int, end: int, breaks: Sequence[int] = ()
 ) -> Iterator[tuple[str, int, int]]:
     """Each run of equal text in a column, with its first row and the row after it."""
-    texts, codes = np.array([default]), np.zeros(end - start, np.int64)
+    texts, codes = [default], np.zeros(end - start, np.int64)
     if name in table.frame:
-        column = table.frame[name].iloc[start:end].cat
-        texts, merged = np.unique([*(text.strip() for text in column.categories), ""], return_inverse=True)
-        codes = merged[column.codes.to_numpy()]  # a blank has code -1, which picks the "" at the end
-    for first, last in pairwise(sorted({0, *(np.flatnonzero(np.diff(codes)) + 1).tolist(), *breaks, len(codes)})):
-        yield str(texts[codes[first]]), start + first, start + last
+        codes, found = table.frame[name].iloc[start:end].factorize()
+        texts = [*(text.strip() for text in found), ""]  # a blank has code -1, which picks the ""
+    meanings = np.unique([label_key(text) for text in texts], return_inverse=True)[1][codes]
+    for first, last in pairwise(sorted({0, *(np.flatnonzero(np.diff(meanings)) + 1).tolist(), *breaks, len(codes)})):
+        yield texts[codes[first]], start + first, start + last
 
 
 def _times(table: Table) -> Floats | None:

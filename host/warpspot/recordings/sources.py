@@ -8,6 +8,7 @@ from pathlib import Path
 from warpspot.errors import DataError
 from warpspot.files import PathLike
 from warpspot.progress import tracked
+from warpspot.recordings.labels import spelt_alike
 from warpspot.recordings.native import MAX_RATE_HZ, MIN_RATE_HZ, read_native
 from warpspot.recordings.recording import Recording
 from warpspot.recordings.units import UNITS, quantity_of, standard_spelling
@@ -36,7 +37,7 @@ def read(
     recordings = [*_read_all(data, seen), *quiet]
     if not recordings:
         raise DataError("no recordings were given")
-    return [_completed(recording, rate_hz, units) for recording in recordings]
+    return spelt_alike([_completed(recording, rate_hz, units) for recording in recordings])
 
 
 def _read_all(data: Data, seen: set[Path]) -> Iterator[Recording]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import fourier_gaussian
 from scipy.spatial.transform import Rotation
 
 from warpspot.recordings.recording import Floats, Gesture, Recording
@@ -86,5 +86,6 @@ def _everyday(random: np.random.Generator, rate_hz: float) -> tuple[Floats, Floa
 
 def _drift(random: np.random.Generator, length: int, smoothness: float) -> Floats:
     """Smooth noise on three axes, with a deviation of about 1."""
-    noise = gaussian_filter1d(random.normal(size=(length, 3)), smoothness, axis=0, mode="wrap")
+    spectrum = np.fft.fft(random.normal(size=(length, 3)), axis=0)
+    noise = np.fft.ifft(fourier_gaussian(spectrum, (smoothness, 0)), axis=0).real
     return np.asarray(noise * np.sqrt(2 * np.sqrt(np.pi) * smoothness))

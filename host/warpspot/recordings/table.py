@@ -13,7 +13,7 @@ import pandas as pd
 
 from warpspot.errors import DataError
 from warpspot.recordings.recording import Floats
-from warpspot.recordings.units import standard_spelling
+from warpspot.recordings.units import SECONDS, UNITS, standard_spelling
 
 MAX_BYTES = 4 * 2**30
 MAX_COLUMNS = 1024
@@ -22,8 +22,9 @@ _HEAD_CHARACTERS = 2**18
 _HEAD_LINES = 200
 _SEPARATORS = "\t;|, "  # a comma is also a decimal sign, so the unmistakable ones go first
 _MISSING = ["", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "null", "NULL"]
+_SURPLUS = "the row has more fields than the header"
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_NAME_AND_UNIT = re.compile(r"(.*?)\s*(?:[\[(](.*)[\])])?", re.DOTALL)
+_NAME_AND_UNIT = re.compile(r"^(.*?)\s*(?:[\[(](.*)[\])])?$", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Table:
             wrong = np.isinf(values)
         else:
             text = column.astype("string").str.strip()
-            plain = text.str.replace(self.layout.decimal, ".")
+            plain = text.str.replace(self.layout.decimal, ".").str.replace("\N{MINUS SIGN}", "-")
             values = pd.to_numeric(plain, errors="coerce").to_numpy(np.float64, na_value=np.nan)
             wrong = ~np.isfinite(values) & (text.fillna("") != "").to_numpy(bool)
             if np.isnan(values).all() and text.str.match(r"[-+]?\d").any():
@@ -78,11 +79,11 @@ def read_table(path: Path, text_columns: Collection[str]) -> Table:
         frame = _read_rows(path, layout, [name for name, _ in columns], text_columns)
     except UnicodeDecodeError:
         raise DataError(f"{path} is not UTF-8 text; save it as CSV in UTF-8") from None
-    except (pd.errors.ParserError, csv.Error) as error:
-        raise DataError(f"{path}: {str(error).split('C error: ')[-1].strip()}") from None
+    except csv.Error as error:
+        raise DataError(f"{path} is not a table: {error}") from None
     table = Table(path, layout, frame, dict(columns))
     if len(surplus := np.flatnonzero(frame.pop("").notna())):
-        raise table.error(surplus[0], "the row has more fields than the header")
+        raise table.error(surplus[0], _SURPLUS)
     if frame.empty:
         raise DataError(f"{path} has a header but no samples")
     return table
@@ -114,7 +115,16 @@ def _layouts(lines: list[str], separator: str) -> Iterator[Layout]:
             fields = (field for _, later in filled[index + 1 :] for field in later)
             comma = any("," in field and _NUMBER.fullmatch(field) for field in fields)
             if len(row) > 1 or (separator == "," and len(filled[index + 1][1]) == 1):
-                yield Layout(separator, "," if comma and separator != "," else ".", number, row)
+                header = _with_units(filled[index - 1][1], row) if index else row
+                yield Layout(separator, "," if comma and separator != "," else ".", number, header)
+
+
+def _with_units(above: list[str], row: list[str]) -> list[str]:
+    """The header, which is `row` unless that only gives units to the names above it."""
+    units = [field.strip("[]()") for field in row]
+    if len(above) == len(row) and all(standard_spelling(unit) in UNITS.keys() | SECONDS for unit in units):
+        return [f"{_name_and_unit(name)[0]} [{unit}]" for name, unit in zip(above, units, strict=True)]
+    return row
 
 
 def _name_columns(path: Path, layout: Layout) -> list[tuple[str, str]]:
@@ -123,13 +133,17 @@ def _name_columns(path: Path, layout: Layout) -> list[tuple[str, str]]:
         raise DataError(f"{path} has {len(layout.header)} columns; the limit is {MAX_COLUMNS}")
     columns: dict[str, str] = {}
     for position, title in enumerate(layout.header, 1):
-        match = _NAME_AND_UNIT.fullmatch(title.lstrip("# "))
-        assert match
-        name = match[1].lower() or f"#{position}"
+        name, unit = _name_and_unit(title)
+        name = name or f"#{position}"
         if name in columns:
             raise DataError(f"{path}, line {layout.header_line}: two columns are named {name!r}")
-        columns[name] = standard_spelling(match[2] or "")
+        columns[name] = unit
     return list(columns.items())
+
+
+def _name_and_unit(title: str) -> tuple[str, str]:
+    name, unit = _NAME_AND_UNIT.findall(title.lstrip("# "))[0]
+    return name.lower(), standard_spelling(unit)
 
 
 def _read_rows(path: Path, layout: Layout, names: list[str], text_columns: Collection[str]) -> pd.DataFrame:
@@ -146,12 +160,16 @@ def _read_rows(path: Path, layout: Layout, names: list[str], text_columns: Colle
                 decimal=layout.decimal,
                 names=names,
                 index_col=False,
-                dtype=dict.fromkeys(text_columns, "category"),
+                dtype=dict.fromkeys(text_columns, "str"),
                 na_values={name: [""] if name in text_columns else _MISSING for name in names},
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
             )
-        except pd.errors.ParserWarning:
-            raise DataError(f"{path}: the rows have more fields than the header") from None
+        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+            if "inside string" in str(error):
+                raise DataError(f"{path}: a quotation mark is never closed") from None
+            row = re.search(r"fields in line (\d+)", str(error))
+            line = layout.header_line + (int(row[1]) if row else 1)
+            raise DataError(f"{path}, line {line}: {_SURPLUS}") from None
     return frame.dropna(how="all")

@@ -1,0 +1,43 @@
+import subprocess
+import sys
+
+import pytest
+import warpspot
+from hypothesis import settings
+from warpspot.recordings.native import native_csv
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def lesson():
+    return warpspot.synthetic_motion(10, seed=1)
+
+
+@pytest.fixture(scope="session")
+def unseen():
+    return warpspot.synthetic_motion(3, seed=2)
+
+
+@pytest.fixture(scope="session")
+def model(lesson):
+    return warpspot.train(lesson)
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch, model, unseen):
+    """A current folder that holds model.json and motion.csv."""
+    monkeypatch.chdir(tmp_path)
+    warpspot.save_model(model, "model.json")
+    (tmp_path / "motion.csv").write_bytes(native_csv(unseen))
+    return tmp_path
+
+
+@pytest.fixture
+def cli(workspace):
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "warpspot", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+    return run

@@ -1,0 +1,47 @@
+import numpy as np
+import reference
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import random_counts, random_model
+from warpspot.model import execution, kernels
+from warpspot.model.schema import MATCH
+
+# The worked example of Roggen et al., 2015: reward 8, and a penalty of the symbols' difference.
+TEMPLATE = np.array([11, 12, 9, 10])
+STREAM = np.array([13, 11, 12, 9, 10, 12, 11, 11, 10, 10, 12, 9, 9, 11, 12, 10], np.uint8)
+DIFFERENCES = np.abs(np.arange(14)[:, None] - TEMPLATE)
+COSTS = np.where(DIFFERENCES, DIFFERENCES, MATCH).astype(np.uint8)
+
+
+def test_published_scores():
+    spots, scores = kernels.spot(STREAM, COSTS, 0, 8, 1000, 2, 100)
+    assert scores.tolist() == [-3, 4, 11, 23, 32, 30, 29, 28, 24, 23, 21, 21, 21, 20, 18, 22]
+    assert len(spots) == 0
+
+
+def test_reset_and_replay_find_three_gestures_in_the_published_stream():
+    spots, _ = kernels.spot(STREAM, COSTS, 0, 8, 20, 2, 100)
+    assert spots[:, 1:].tolist() == [[1, 5, 7, 32], [7, 12, 14, 21], [13, 16, 16, 21]]
+
+
+def test_equally_near_points_give_the_lowest_symbol():
+    points = np.array([[20], [0], [10], [255]], np.uint8)
+    assert kernels.quantize(np.array([[5], [15], [200]], np.uint8), points).tolist() == [1, 0, 3]
+
+
+@given(seed=st.integers(0, 10_000), samples=st.integers(0, 900))
+def test_host_equals_the_plain_transcription(seed, samples):
+    model, counts = random_model(seed), random_counts(seed, samples)
+    scores, events = reference.run(model, counts)
+    trace = execution.run(model, counts)
+    assert trace.scores.tolist() == scores
+    assert trace.events == events
+
+
+@given(seed=st.integers(0, 10_000))
+def test_scores_stay_inside_the_range_that_rules_out_overflow(seed):
+    model = random_model(seed, cells=100)
+    scores = execution.run(model, random_counts(seed, 3000)).scores
+    for column, spotter in zip(scores.T, model.spotters, strict=True):
+        cells = len(spotter.template)
+        assert -cells * spotter.penalty <= column.min() <= column.max() <= cells * spotter.reward

@@ -1,0 +1,100 @@
+import itertools
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import reference
+import warpspot
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import shared_data
+from warpspot import Gesture
+from warpspot.errors import DataError, FitError
+from warpspot.recordings.native import native_csv
+from warpspot.spotting.templates import elect, lcs_length
+
+symbol_lists = st.integers(0, 200).flatmap(lambda size: st.lists(st.integers(0, 3), min_size=size, max_size=size))
+
+
+@given(symbol_lists, symbol_lists)
+def test_bit_parallel_lcs_equals_the_table(first, second):
+    assert lcs_length(np.array(first, np.uint8), np.array(second, np.uint8)) == reference.lcs_length(first, second)
+
+
+def test_the_most_typical_example_that_fits_is_elected():
+    examples = [np.array(each, np.uint8) for each in ([9, 9, 3], [1, 2, 4], [1, 2, 3], [1, 2, 3, 4, 9])]
+    assert [each.tolist() for each in elect(examples, 3)] == [[1, 2, 3], [1, 2, 4], [9, 9, 3]]
+
+
+def test_gestures_are_found_in_unseen_synthetic_motion(model):
+    assert warpspot.evaluate(warpspot.synthetic_motion(15, seed=5), model=model).event_f1 > 0.95
+
+
+def test_cut_out_examples_in_label_folders_train_a_spotter(tmp_path, lesson, unseen):
+    for index, (label, start, end) in enumerate(lesson.gestures):
+        example = lesson.cut(start, end)
+        (tmp_path / label).mkdir(exist_ok=True)
+        np.savetxt(tmp_path / label / f"{index}.csv", example.samples, delimiter=",", header="ax,ay,az", comments="")
+    assert warpspot.evaluate(unseen, model=warpspot.train(tmp_path, rate_hz=50)).event_f1 > 0.9
+    with pytest.raises(DataError, match="--rate"):
+        warpspot.train(tmp_path)
+
+
+def test_no_constant_input_is_a_gesture(model, unseen):
+    for pose in itertools.product([-16, -1, 0, 1, 16], repeat=3):
+        still = replace(unseen, samples=np.tile(pose, (1000, 1)).astype(float))
+        assert warpspot.predict(model, still).recordings[0].events == []
+
+
+def test_shuffled_labels_score_near_chance(lesson):
+    labels = np.random.default_rng(0).permutation([gesture.label for gesture in lesson.gestures]).tolist()
+    shuffled = tuple(each._replace(label=label) for each, label in zip(lesson.gestures, labels, strict=True))
+    assert warpspot.evaluate(replace(lesson, gestures=shuffled)).event_f1 < 0.45
+
+
+def test_the_same_data_and_seed_give_the_same_bytes_on_one_core(cli, workspace, lesson):
+    (workspace / "lesson.csv").write_bytes(native_csv(lesson))
+    one_core = {min(os.sched_getaffinity(0))}
+    cli("train", "lesson.csv", "-o", "one.json", preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+    warpspot.train("lesson.csv", "all.json")
+    warpspot.train("lesson.csv", "other.json", seed=1)
+    one, every, other = ((workspace / f"{name}.json").read_bytes() for name in ("one", "all", "other"))
+    assert one == every != other
+
+
+def relabelled(recording, kinds):
+    gestures = tuple(each._replace(label=f"g{index % kinds}") for index, each in enumerate(recording.gestures))
+    return replace(recording, gestures=gestures)
+
+
+def test_a_smaller_board_gets_a_lower_rate():
+    many = relabelled(warpspot.synthetic_motion(15), 30)
+    small, large = (warpspot.summarise(warpspot.train(many, board=board)) for board in ("uno", "native"))
+    assert small.steps_per_second < large.steps_per_second
+    assert small.estimated.ram_bytes <= 2048 < 3 * large.cells
+
+
+def test_gestures_that_cannot_fit_are_refused_with_the_excess():
+    with pytest.raises(FitError, match=r"uno: it needs [\d,]+ cycles per sample at 5000 Hz too many"):
+        warpspot.train(warpspot.synthetic_motion(2, rate_hz=5000))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda each: {"gestures": (Gesture("lone", 0, 40), *each.gestures)}, "only one example of 'lone'"),
+        (lambda each: {"gestures": ()}, "no gesture is labelled"),
+        (lambda each: {"gestures": (Gesture("tap", 0, 1), Gesture("tap", 5, 6))}, "'tap' lasts about 1 samples"),
+        (lambda each: {"samples": np.ones_like(each.samples)}, "every channel is constant"),
+    ],
+)
+def test_data_that_cannot_train_is_refused(unseen, change, cause):
+    with pytest.raises(DataError, match=cause):
+        warpspot.train(replace(unseen, **change(unseen)))
+
+
+def test_real_gestures_are_spotted_by_a_model_that_fits_an_uno():
+    metrics = warpspot.evaluate(shared_data("actrectut/subject1.csv"), channels=["hand_ax", "hand_ay", "hand_az"])
+    assert len(metrics.labels) == 11
+    assert metrics.event_f1 >= 0.78
