@@ -34,7 +34,7 @@ def random_model(seed, *, channels=3, spotters=4, cells=12, symbols=5, quantizer
     labels = labels or tuple(f"gesture {index}" for index in range(spotters))
     return Model(
         labels=labels,
-        sensor=Contract(rate_hz, tuple(Channel(f"c{index}", "", 1.0, 32768.0) for index in range(channels))),
+        sensor=Contract(rate_hz, tuple(Channel(f"c{index}", "", 1.0, 32768.0, 0.0) for index in range(channels))),
         decimator=Decimator(factor, tuple(Scaling(low, high, (2**32 - 1) // (high - low)) for low, high in edges)),
         quantizers=tuple(
             Quantizer(numbers(channels, width), numbers(256, symbols, width), numbers(256, symbols, symbols))

@@ -11,8 +11,10 @@ from pathlib import Path
 
 import warpspot
 from elftools.elf.elffile import ELFFile
-from warpspot.device.emulators import on_terminal, simavr_command
-from warpspot.device.link import connect
+from warpspot.device.emulators import simavr
+from warpspot.device.emulators.bench import Bench
+from warpspot.device.ports import connect
+from warpspot.device.process import on_terminal
 from warpspot.device.replay import replay
 from warpspot.hardware.boards import load_board
 from warpspot.model.contract import conform
@@ -35,15 +37,15 @@ def main(model_path, data):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         elf = warpspot.build(model, scratch / "project", board="uno").elf
-        command = [*simavr_command(elf, load_board("uno"), scratch), str(scratch / "profile")]
-        with on_terminal(command) as port, connect(port) as link:
+        command = simavr.command(Bench(elf, load_board("uno"), scratch), "-p", str(scratch / "profile"))
+        with on_terminal(command, grace_s=5) as port, connect(port) as link:
             batch = link.greet().batch
             replays = [replay(link, model, stream.counts, batch) for stream in streams]
         cycles = cycles_by_function(elf, scratch / "profile")
 
     steps = sum(len(each.trace.levels) for each in replays)
     column = sum(count for name, count in cycles.items() if name.startswith("warpspot_column_"))
-    total = sum(each.total_cycles for each in replays)
+    total = sum(each.total_ticks for each in replays)
     points = sum(len(each.points) * len(each.channels) for each in model.quantizers)
     print(f"{steps:,} steps of {model.cells} cells in {len(model.spotters)} templates")
     print(f"per cell, with starts, resets and replays: {column / steps / model.cells:.1f} cycles")

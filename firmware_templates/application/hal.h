@@ -1,20 +1,32 @@
-/* What the application needs of a board. Each processor family has its own hal.c. */
+/* What the application needs of a board. Each processor family implements this and i2c.h. */
 #ifndef HAL_H
 #define HAL_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-void hal_init(void);
+/* The application, which the family's start-up code calls. It never returns. */
+void application_run(void);
 
-/* Returns when there may be something to do. */
+/* Returns when there may be a byte or a tick. */
 void hal_sleep(void);
+
+void hal_feed_watchdog(void);
 
 /* False if no byte is waiting. */
 bool hal_receive(uint8_t *byte);
 void hal_send(uint8_t byte);
 
-/* Processor cycles between the two calls, or 0 where they cannot be counted. */
+/* Starts or stops the ticks, one per sample, and the watchdog with them. */
+void hal_pace(bool running);
+
+/* The ticks since the last call. */
+uint16_t hal_ticks(void);
+
+void hal_led(bool lit);
+
+/* Processor cycles between the two calls, or 0 where they cannot be counted. The stopwatch shares
+ * a timer with the ticks, so they must be stopped. */
 void hal_stopwatch_start(void);
 uint32_t hal_stopwatch_stop(void);
 

@@ -1,13 +1,16 @@
-/* Answers the host's requests. One is in flight at a time, so nothing can overrun. */
+/* Spots gestures in the sensor's samples, and answers the host's requests. One request is in
+ * flight at a time, so none can overrun the buffers. */
 #include "config.h"
 #include "frame.h"
 #include "hal.h"
+#include "live.h"
 #include "protocol.h"
 #include "replay.h"
+#include "text.h"
 
-#define SAMPLE_SIZE (2 * MODEL_CHANNELS)
+#define SAMPLE_SIZE (2 * SAMPLE_CHANNELS)
 
-static model_state_t state;
+static recogniser_t state;
 static bool replaying;
 
 static uint8_t request_bytes[REQUEST_SIZE], reply_bytes[REPLY_SIZE];
@@ -19,18 +22,21 @@ static bool serve(uint8_t kind, const uint8_t *payload, uint16_t size) {
     switch (kind) {
     case KIND_HELLO:
         frame_put_u8(&reply, PROTOCOL_VERSION);
-        frame_put_u32(&reply, MODEL_HASH_LOW);
-        frame_put_u32(&reply, MODEL_HASH_HIGH);
+        frame_put_u32(&reply, RECOGNISER_HASH_LOW);
+        frame_put_u32(&reply, RECOGNISER_HASH_HIGH);
         frame_put_u8(&reply, BATCH_SAMPLES);
+        frame_put_u8(&reply, HAS_SENSOR);
         return true;
     case KIND_STATUS:
         frame_put_u16(&reply, hal_stack_used());
+        live_put_status(&reply);
         return true;
     case KIND_REPLAY:
         if (size != 4) {
             return false;
         }
-        MODEL_INIT(&state);
+        live_stop();
+        RECOGNISER_INIT(&state);
         state.recogniser.samples = frame_get_u32(payload);
         replaying = true;
         return true;
@@ -45,6 +51,12 @@ static bool serve(uint8_t kind, const uint8_t *payload, uint16_t size) {
             replay_finish(&state, &reply);
         }
         return replaying;
+    case KIND_LIVE:
+        if (size != 1 || !live_start(payload[0] != 0)) {
+            return false;
+        }
+        replaying = false;
+        return true;
     default:
         return false;
     }
@@ -67,11 +79,14 @@ static void answer(const frame_t *request) {
     frame_send(&reply);
 }
 
-int main(void) {
-    hal_init();
+void application_run(void) {
+    text_greeting();
+    live_start(false);
     for (;;) {
         uint8_t byte;
         frame_t request;
+        hal_feed_watchdog();
+        live_poll(&state);
         if (!hal_receive(&byte)) {
             hal_sleep();
         } else if (frame_decode(&decoder, byte, &request)) {

@@ -6,8 +6,8 @@
 #include "frame.h"
 
 /* Takes up to `count` samples, stopping after an event so that the reply always fits. */
-void replay_samples(model_state_t *state, const uint8_t *bytes, uint8_t count, frame_t *reply);
+void replay_samples(recogniser_t *state, const uint8_t *bytes, uint8_t count, frame_t *reply);
 
-void replay_finish(model_state_t *state, frame_t *reply);
+void replay_finish(recogniser_t *state, frame_t *reply);
 
 #endif

@@ -3,6 +3,7 @@ from .api.building import build as build
 from .api.building import generate as generate
 from .api.demonstration import demo as demo
 from .api.diagnosis import doctor as doctor
+from .api.flashing import flash as flash
 from .api.inspection import inspect as inspect
 from .api.prediction import predict as predict
 from .api.summary import summarise as summarise

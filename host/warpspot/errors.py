@@ -17,6 +17,10 @@ class FitError(WarpspotError):
     """A model needs more than the board has."""
 
 
+class SensorError(WarpspotError):
+    """A sensor cannot give what a model needs."""
+
+
 class OutputError(WarpspotError):
     """Writing the result would destroy something."""
 

@@ -7,6 +7,7 @@ from warpspot.api.training import train
 from warpspot.errors import DataError
 from warpspot.evaluation.folds import split
 from warpspot.evaluation.metrics import Metrics, Outcome, measure
+from warpspot.hardware.boards import DEFAULT_BOARD
 from warpspot.model.execution import find_events
 from warpspot.model.schema import Model
 from warpspot.model.storage import ModelSource, load_model
@@ -22,7 +23,7 @@ def evaluate(
     model: ModelSource | None = None,
     folds: int = 5,
     method: str = "wlcss",
-    board: str = "uno",
+    board: str = DEFAULT_BOARD,
     seed: int = 0,
     channels: Sequence[str] | None = None,
     background: Data = (),

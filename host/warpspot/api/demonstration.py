@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpspot.api.assessment import evaluate
-from warpspot.api.building import DEFAULT_BOARD
 from warpspot.api.training import train
 from warpspot.api.verification import Verification, verify
 from warpspot.evaluation.metrics import Metrics
 from warpspot.files import PathLike
 from warpspot.firmware.output import write_folder
-from warpspot.hardware.boards import load_board
-from warpspot.hardware.tools import compiler
+from warpspot.firmware.pio import require_compiler
+from warpspot.hardware.boards import DEFAULT_BOARD, load_board
 from warpspot.model.storage import model_json
 from warpspot.recordings.native import native_csv
 from warpspot.recordings.synthetic import synthetic_motion
@@ -31,7 +30,7 @@ class Demonstration:
 
 def demo(output: PathLike = "generated/demo", *, board: str = DEFAULT_BOARD) -> Demonstration:
     """Train on one synthetic stream, then score and verify the firmware on another."""
-    compiler(load_board(board)).require()
+    require_compiler(load_board(board))
     folder = Path(output)
     lesson, test = synthetic_motion(12, seed=1), synthetic_motion(8, seed=2)
     model = train(lesson, board=board)
@@ -40,6 +39,6 @@ def demo(output: PathLike = "generated/demo", *, board: str = DEFAULT_BOARD) -> 
         "synthetic-test.csv": native_csv(test),
         "model.json": model_json(model),
     }
-    write_folder(folder, files, board)
+    write_folder(folder, files)
     verification = verify(model, test, folder / "firmware", board=board)
     return Demonstration(folder, evaluate(test, model=model), verification)

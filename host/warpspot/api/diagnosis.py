@@ -2,21 +2,31 @@
 
 from dataclasses import dataclass
 
-from warpspot.device.emulators import simavr_library
+from warpspot.device.emulators.catalogue import EMULATORS
 from warpspot.hardware.boards import board_names, load_board
-from warpspot.hardware.tools import Tool, compiler
+from warpspot.hardware.tools import Tool, find_program
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    path: str | None  # None if it was not found
+    install: str
+    boards: list[str]  # that use it
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    tools: list[Tool]
-
-    @property
-    def passed(self) -> bool:
-        return all(tool.path for tool in self.tools)
+    tools: list[Finding]
 
 
 def doctor() -> Diagnosis:
-    """Look for each compiler and emulator."""
-    compilers = dict.fromkeys(compiler(load_board(name)) for name in board_names())
-    return Diagnosis([*compilers, simavr_library()])
+    """Look for each compiler, uploader and emulator."""
+    users: dict[Tool, list[str]] = {}
+    for name in board_names():
+        family = load_board(name).family
+        programs = map(find_program, [family.compiler, *family.uploaders.values()])
+        emulators = (find() for key in family.emulators if (find := EMULATORS[key].find))
+        for tool in (*programs, *emulators):
+            users.setdefault(tool, []).append(name)
+    return Diagnosis([Finding(tool.name, tool.path, tool.install, boards) for tool, boards in users.items()])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from warpspot.hardware.boards import load_board
-from warpspot.hardware.cost import Cost, estimate
+from warpspot.hardware.cost import Cost, available, estimate
 from warpspot.model.storage import ModelSource, load_model
 
 
@@ -33,5 +33,5 @@ def summarise(model: ModelSource) -> ModelSummary:
         model.cells,
         board.name,
         estimate(model, board),
-        Cost(board.flash_bytes, board.ram_bytes, int(board.clock_hz / rate_hz)),
+        available(board, rate_hz),
     )

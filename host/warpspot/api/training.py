@@ -5,7 +5,7 @@ from pathlib import Path
 
 from warpspot.errors import WarpspotError
 from warpspot.files import PathLike
-from warpspot.hardware.boards import load_board
+from warpspot.hardware.boards import DEFAULT_BOARD, load_board
 from warpspot.model.contract import derive_contract
 from warpspot.model.schema import Model
 from warpspot.model.storage import check_replaceable, save_model
@@ -20,7 +20,7 @@ def train(
     output: PathLike | None = None,
     *,
     method: str = "wlcss",
-    board: str = "uno",
+    board: str = DEFAULT_BOARD,
     seed: int = 0,
     channels: Sequence[str] | None = None,
     background: Data = (),

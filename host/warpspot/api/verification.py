@@ -1,17 +1,20 @@
 """`verify`: proof that the firmware gives the host's answers, and what it costs."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from warpspot.api.building import DEFAULT_BOARD, build
+from warpspot.api.building import build, check_folder
 from warpspot.device.comparison import Mismatch, compare
-from warpspot.device.emulators import choose_emulator, emulate
-from warpspot.device.link import connect
-from warpspot.device.replay import replay
-from warpspot.errors import DeviceError
+from warpspot.device.emulators.catalogue import choose_emulator
+from warpspot.device.link import Kind
+from warpspot.device.ports import connect
+from warpspot.device.replay import Replay, replay
+from warpspot.errors import ToolError
 from warpspot.files import PathLike
 from warpspot.firmware.image import read_image
-from warpspot.hardware.boards import load_board
+from warpspot.hardware.boards import DEFAULT_BOARD, load_board
 from warpspot.hardware.cost import Cost, excesses
 from warpspot.model.contract import conform
 from warpspot.model.execution import run
@@ -28,7 +31,7 @@ class PerSample:
 @dataclass(frozen=True)
 class Verification:
     board: str
-    target: str  # the emulator that ran it
+    target: str  # the emulator or the port
     samples: int
     events: int
     mismatches: int
@@ -38,6 +41,7 @@ class Verification:
     ram_bytes: int  # the stack included, where it can be measured
     stack_bytes: int | None
     cycles_per_sample: PerSample | None
+    instructions_per_sample: PerSample | None  # what emulated ARM boards give instead
     excesses: list[str]  # each way in which the run went past the board's limits
 
     @property
@@ -52,26 +56,34 @@ def verify(
     *,
     board: str = DEFAULT_BOARD,
     emulator: str | None = None,
+    port: str | None = None,
     elf: PathLike | None = None,
     rate_hz: float | None = None,
     unit: str | None = None,
 ) -> Verification:
-    """Build the firmware, or take `elf`, and compare each stage of its run with the host's."""
+    """Compare each stage of the firmware's run with the host's, on an emulator or on the board at `port`.
+
+    The firmware is built unless `elf` is given. A board must have been flashed with the model already.
+    """
+    if port and emulator:
+        raise ToolError("give --port or --emulator, not both")
     loaded, target = load_model(model), load_board(board)
-    emulator = choose_emulator(target, emulator)
+    machine = None if port else choose_emulator(target, emulator)
     streams = [
         (recording, stream)
         for recording in read(data, rate_hz=rate_hz, unit=unit)
         for stream in conform(recording, loaded.sensor)
     ]
-    image = read_image(Path(elf), target) if elf else build(model, output, board=board)
+    image = read_image(Path(elf or build(model, output or check_folder(model, board), board=board).elf), target)
 
-    with emulate(image.elf, target, emulator) as port, connect(port) as link:
-        greeting = link.greet()
-        if greeting.model_hash != loaded.hash:
-            raise DeviceError(f"the firmware holds model {greeting.model_hash}, not {loaded.hash}")
+    with ExitStack() as stack:
+        url = stack.enter_context(machine.run(image.elf, target)).port if machine else str(port)
+        link = stack.enter_context(connect(url, target.boot_seconds if port else 0))
+        greeting = link.greet(loaded.hash)
         replays = [replay(link, loaded, stream.counts, greeting.batch) for _, stream in streams]
-        stack_bytes = link.stack_bytes()
+        stack_bytes = link.status().stack_bytes
+        if greeting.has_sensor:
+            link.request(Kind.LIVE, b"\0")  # back to its own work
 
     mismatches, first_mismatch = 0, None
     for (recording, stream), result in zip(streams, replays, strict=True):
@@ -82,14 +94,12 @@ def verify(
             first_mismatch = replace(first, path=recording.path, sample=int(row))
 
     samples = sum(len(stream.counts) for _, stream in streams)
-    cycles = PerSample(
-        sum(result.total_cycles for result in replays) / samples,
-        max(result.most_cycles for result in replays),
-    )
-    cost = Cost(image.flash_bytes, image.static_ram_bytes + stack_bytes, cycles.max)
+    ticks_per_instruction = machine.ticks_per_instruction if machine else None
+    work = _per_sample(replays, samples, ticks_per_instruction or 1)
+    cost = Cost(image.flash_bytes, image.static_ram_bytes + stack_bytes, work.max if work else 0)
     return Verification(
         board=board,
-        target=emulator,
+        target=machine.name if machine else url,
         samples=samples,
         events=sum(len(result.trace.events) for result in replays),
         mismatches=mismatches,
@@ -98,6 +108,12 @@ def verify(
         flash_bytes=cost.flash_bytes,
         ram_bytes=cost.ram_bytes,
         stack_bytes=stack_bytes or None,
-        cycles_per_sample=cycles if cycles.max else None,
+        cycles_per_sample=None if ticks_per_instruction else work,
+        instructions_per_sample=work if ticks_per_instruction else None,
         excesses=excesses(cost, loaded, target),
     )
+
+
+def _per_sample(replays: Sequence[Replay], samples: int, ticks_per_unit: float) -> PerSample | None:
+    total, most = sum(each.total_ticks for each in replays), max(each.most_ticks for each in replays)
+    return PerSample(total / samples / ticks_per_unit, round(most / ticks_per_unit)) if most else None

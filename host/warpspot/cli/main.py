@@ -1,5 +1,6 @@
 """The commands. Each calls the public function of its name and prints the result."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -24,6 +25,7 @@ app = typer.Typer(
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         app(prog_name="warpspot")
     except WarpspotError as error:
@@ -146,12 +148,18 @@ def generate(
     model: options.ModelFile,
     output: options.Folder = None,
     board: options.Board = "uno",
+    sensor: options.Sensor = None,
+    axes: options.Axes = "x,y,z",
     name: options.Name = None,
+    toolchain: options.Toolchain = "system",
+    library: Annotated[bool, Option("--library", help="Write an Arduino library for any board instead.")] = False,
     json: options.Json = False,
 ) -> None:
-    """Write a model as C, in a PlatformIO project."""
-    folder = warpspot.generate(model, output, board=board, name=name)
-    _show({"folder": folder}, json, lambda _: [f"Wrote {folder}"])
+    """Write a model as C, in a PlatformIO project or an Arduino library."""
+    project = warpspot.generate(
+        model, output, board=board, sensor=sensor, axes=axes, name=name, toolchain=toolchain, library=library
+    )
+    _show(project, json, text.project)
 
 
 @app.command()
@@ -159,25 +167,54 @@ def build(
     source: Annotated[Path, Argument(metavar="MODEL", help="A model file, or a generated project.")],
     output: options.Folder = None,
     board: Annotated[str | None, Option(metavar="NAME", help="[default: the project's, or uno]")] = None,
+    sensor: options.Sensor = None,
+    axes: options.Axes = "x,y,z",
     name: options.Name = None,
+    toolchain: options.Toolchain = "system",
     json: options.Json = False,
 ) -> None:
     """Generate and compile the firmware."""
-    _show(warpspot.build(source, output, board=board, name=name), json, text.image)
+    firmware = warpspot.build(source, output, board=board, sensor=sensor, axes=axes, name=name, toolchain=toolchain)
+    _show(firmware, json, text.firmware)
+
+
+@app.command()
+def flash(
+    model: options.ModelFile,
+    output: options.Folder = None,
+    board: options.Board = "uno",
+    port: options.Port = None,
+    sensor: options.Sensor = None,
+    axes: options.Axes = "x,y,z",
+    name: options.Name = None,
+    toolchain: options.Toolchain = "system",
+    gdb: Annotated[str | None, Option(metavar="HOST:PORT", help="Upload through this GDB server.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Build the firmware, put it on a board, and check that it runs."""
+    flashed = warpspot.flash(
+        model, output, board=board, port=port, sensor=sensor, axes=axes, name=name, toolchain=toolchain, gdb=gdb
+    )
+    _show(flashed, json, text.flashed)
 
 
 @app.command()
 def verify(
     model: options.ModelFile,
     data: options.Data,
-    output: options.Folder = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="[default: generated/NAME-BOARD-check]")
+    ] = None,
     board: options.Board = "uno",
-    emulator: Annotated[str | None, Option(metavar="NAME", help="[default: the board's usual one]")] = None,
-    elf: Annotated[Path | None, Option(help="Run this program instead of building one.")] = None,
+    emulator: options.Emulator = None,
+    port: options.Port = None,
+    elf: Annotated[Path | None, Option(help="Take this program instead of building one.")] = None,
     rate: options.Rate = None,
     unit: options.Unit = None,
     json: options.Json = False,
 ) -> None:
     """Check that the firmware gives the host's answers, bit for bit."""
-    result = warpspot.verify(model, data, output, board=board, emulator=emulator, elf=elf, rate_hz=rate, unit=unit)
+    result = warpspot.verify(
+        model, data, output, board=board, emulator=emulator, port=port, elf=elf, rate_hz=rate, unit=unit
+    )
     _show(result, json, text.verification)

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from warpspot.api.building import Firmware, Project
     from warpspot.api.demonstration import Demonstration
     from warpspot.api.diagnosis import Diagnosis
+    from warpspot.api.flashing import Flashed
     from warpspot.api.inspection import Inspection
     from warpspot.api.prediction import Prediction
     from warpspot.api.summary import ModelSummary
     from warpspot.api.verification import Verification
     from warpspot.evaluation.metrics import Metrics
-    from warpspot.firmware.image import Image
 
 Lines = Iterator[str]
 
@@ -29,7 +30,9 @@ def demonstration(result: Demonstration) -> Lines:
 
 
 def diagnosis(result: Diagnosis) -> Lines:
-    yield from _table([(tool.name, tool.path or f"missing: {tool.install}") for tool in result.tools])
+    yield from _table(
+        [(tool.name, ", ".join(tool.boards), tool.path or f"missing: {tool.install}") for tool in result.tools]
+    )
 
 
 def inspection(result: Inspection) -> Lines:
@@ -76,7 +79,15 @@ def prediction(result: Prediction) -> Lines:
             yield from _table([("gesture", "start", "end", "reported"), *rows])
 
 
-def image(result: Image) -> Lines:
+def project(result: Project) -> Lines:
+    yield f"Wrote {result.folder}" + (f", with a driver for the {result.sensor}" if result.sensor else "")
+
+
+def flashed(result: Flashed) -> Lines:
+    yield f"{result.board} on {result.port} now runs model {result.model_hash}"
+
+
+def firmware(result: Firmware) -> Lines:
     yield f"Built {result.elf}"
     yield f"  flash   {result.flash_bytes:,} bytes"
     yield f"  RAM     {result.static_ram_bytes:,} bytes, and the stack"
@@ -95,6 +106,8 @@ def verification(result: Verification) -> Lines:
     yield f"  RAM     {result.ram_bytes:,} bytes{stack}"
     if cycles := result.cycles_per_sample:
         yield f"  cycles  {cycles.mean:,.0f} per sample, at most {cycles.max:,}"
+    if counted := result.instructions_per_sample:
+        yield f"  instructions  {counted.mean:,.0f} per sample, at most {counted.max:,}"
     for excess in result.excesses:
         yield f"  does not fit: {excess}"
 

@@ -18,8 +18,8 @@ _EVENT = struct.Struct("<BIIIh")  # label, start, end, reported, score
 @dataclass(frozen=True, eq=False)
 class Replay:
     trace: Trace
-    total_cycles: int  # 0 where the device cannot count them
-    most_cycles: int
+    total_ticks: int  # of the device's stopwatch; 0 where it has none
+    most_ticks: int
 
 
 def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: int = 0) -> Replay:
@@ -34,7 +34,7 @@ def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: i
     link.request(Kind.REPLAY, struct.pack("<I", first_sample))
     samples = counts.astype("<i2")
     steps, events = bytearray(), bytearray()
-    position = total_cycles = most_cycles = 0
+    position = total_ticks = most_ticks = 0
     with counter(len(samples), "replaying") as progress:
         while position < len(samples):
             reply = link.request(Kind.SAMPLES, samples[position : position + batch].tobytes())
@@ -42,10 +42,10 @@ def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: i
             steps_end = _SUMMARY.size + step_count * step.itemsize
             steps += reply[_SUMMARY.size : steps_end]
             events += reply[steps_end:]
-            position, total_cycles, most_cycles = (
+            position, total_ticks, most_ticks = (
                 position + taken,
-                total_cycles + total,
-                max(most_cycles, most),
+                total_ticks + total,
+                max(most_ticks, most),
             )
             progress.update(taken)
     while reply := link.request(Kind.FINISH):
@@ -53,7 +53,7 @@ def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: i
 
     stages = np.frombuffer(steps, step)
     spotted = [_event(model, fields, first_sample) for fields in _EVENT.iter_unpack(events)]
-    return Replay(Trace(stages["levels"], stages["symbols"], stages["scores"], spotted), total_cycles, most_cycles)
+    return Replay(Trace(stages["levels"], stages["symbols"], stages["scores"], spotted), total_ticks, most_ticks)
 
 
 def _event(model: Model, fields: tuple[int, ...], first_sample: int) -> Event:

@@ -15,7 +15,7 @@ MANIFEST = "warpspot.json"
 class Manifest(msgspec.Struct, frozen=True):
     """What was generated, so that a later run can tell its own files from the user's."""
 
-    board: str
+    settings: dict[str, str]
     digests: dict[str, str]
 
 
@@ -26,7 +26,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise OutputError(f"{folder} is not a folder that warpspot generated: it has no sound {MANIFEST}") from None
 
 
-def write_folder(folder: Path, files: Files, board: str) -> None:
+def write_folder(folder: Path, files: Files, settings: dict[str, str] | None = None) -> None:
     """Unchanged files keep their dates, files of an earlier run go, and an edited file stops it all."""
     earlier = read_manifest(folder).digests if (folder / MANIFEST).exists() else {}
     digests = {path: _digest(content) for path, content in files.items()}
@@ -46,7 +46,7 @@ def write_folder(folder: Path, files: Files, board: str) -> None:
     for path, content in files.items():
         if present.get(path) != digests[path]:
             write_atomically(folder / path, content)
-    write_atomically(folder / MANIFEST, as_json(Manifest(board, digests)))
+    write_atomically(folder / MANIFEST, as_json(Manifest(settings or {}, digests)))
 
 
 def as_json(content: object) -> bytes:

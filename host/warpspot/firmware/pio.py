@@ -9,13 +9,34 @@ from warpspot.errors import ToolError
 from warpspot.firmware.image import Image, read_image
 from warpspot.firmware.project import CORE_FOLDER
 from warpspot.hardware.boards import Board
-from warpspot.hardware.tools import compiler
+from warpspot.hardware.tools import find_program
 
 
-def build_project(folder: Path, board: Board) -> Image:
-    compiler(board).require()
+def require_compiler(board: Board, toolchain: str = "system") -> None:
+    if toolchain == "system":
+        find_program(board.family.compiler).require()
+
+
+def require_uploader(board: Board, name: str | None, toolchain: str) -> str:
+    """The name of the uploader, which by default is the board's usual one."""
+    uploaders = board.family.uploaders
+    name = name or next(iter(uploaders), None)
+    if name not in uploaders:
+        raise ToolError(f"{board.name} cannot be flashed" + (f" through {name}" if name else "; build it, and run it"))
+    if toolchain == "system" or uploaders[name].platformio is None:
+        find_program(uploaders[name]).require()
+    return name
+
+
+def build_project(folder: Path, board: Board, toolchain: str) -> Image:
+    require_compiler(board, toolchain)
     _run(folder.resolve(), board, "build")
     return read_image(folder / ".pio" / "build" / board.name / "firmware.elf", board)
+
+
+def upload_project(folder: Path, board: Board, uploader: str, port: str) -> None:
+    target = "upload" if uploader == next(iter(board.family.uploaders)) else f"upload-{uploader}"
+    _run(folder.resolve(), board, "upload", "--target", target, f"--upload-port={port}")
 
 
 def _run(folder: Path, board: Board, action: str, *arguments: str) -> None:

@@ -1,42 +1,62 @@
-"""The board descriptions under boards/."""
+"""Boards, and the processor families that they belong to."""
 
-from pathlib import Path
+from typing import Literal
 
 import msgspec
-from msgspec import Struct
 
-from warpspot.errors import ToolError
-from warpspot.files import BOARDS
+from warpspot.hardware.descriptions import Description, fields, names
+
+DEFAULT_BOARD = "uno"
 
 _CLIP_PERIOD = 32  # WARPSPOT_CLIP_PERIOD
 
 
-class Description(Struct, frozen=True, forbid_unknown_fields=True):
-    """The contents of a TOML file under boards/."""
+class Package(Description, frozen=True):
+    """One of PlatformIO's own packages."""
+
+    name: str
+    version: str
+    arguments: tuple[str, ...] = ()  # that its program needs to find its files
+
+
+class Program(Description, frozen=True):
+    """An outside program, and the places that it can come from."""
+
+    command: tuple[str, ...]
+    port: Literal["serial", "ssh", "gdb"] | None = None  # what an uploader's {port} is
+    debian: tuple[str, ...] = ()
+    module: str | None = None  # from PyPI
+    platformio: Package | None = None
 
 
 class CostRates(Description, frozen=True):
-    """Upper bounds, measured on real builds, for all but the model's own tables and state."""
+    """Upper bounds for all but the model's own tables and state."""
 
     flash_bytes: int
     ram_bytes: int  # the stack included
+    cycles_per_sample: int
     cycles_per_cell: int
     cycles_per_column: int
     cycles_per_coordinate: int
     cycles_per_channel: int
+    sensor_cycles: int  # kept free in each period, to read the sensor
 
 
 class Family(Description, frozen=True, kw_only=True):
     hal: str
-    compiler: str
-    packages: tuple[str, ...]  # Debian's, for the compiler
+    compiler: Program
     flags: tuple[str, ...]
-    link_flags: tuple[str, ...]
+    link_flags: tuple[str, ...] = ()
+    objcopy: str | None = None  # where the uploader takes Intel HEX
     machine: str | None = None  # as the ELF header names it
+    arm_architectures: tuple[int, ...] = ()  # the values of Tag_CPU_arch that run
+    uploaders: dict[str, Program] = msgspec.field(default_factory=dict)  # the usual one first
     emulators: tuple[str, ...]  # the usual one first
     frame_bytes: int
     pointer_bytes: int
     stamp_bytes: int
+    array_bytes: int = 2**31
+    table_bytes: int = 2**31
     cost: CostRates
 
     @property
@@ -53,20 +73,19 @@ class Board(Description, frozen=True):
     clock_hz: int
     flash_bytes: int
     ram_bytes: int
-    flags: tuple[str, ...]
+    flags: tuple[str, ...] = ()
+    pins: dict[str, str] = msgspec.field(default_factory=dict)  # by role, such as led = "PB5"
+    sensor: str = "mpu6050"  # unless the user names another
+    usb_ids: tuple[str, ...] = ()  # of its serial port
+    upload_arguments: tuple[str, ...] = ()  # for {board} in an uploader's command
+    boot_seconds: float = 0  # for which nothing may be sent after its port opens
 
 
 def board_names() -> list[str]:
-    return sorted(path.stem for path in BOARDS.glob("*.toml"))
+    return names("")
 
 
 def load_board(name: str) -> Board:
-    if name not in board_names():
-        raise ToolError(f"unknown board {name!r}; choose one of {', '.join(board_names())}")
-    fields = _read(BOARDS / f"{name}.toml")
-    family = _read(BOARDS / "families" / f"{fields['family']}.toml")
-    return msgspec.convert({**fields, "name": name, "family": family}, Board)
-
-
-def _read(path: Path) -> dict[str, object]:
-    return msgspec.toml.decode(path.read_bytes(), type=dict[str, object])
+    board = fields("board", "", name)
+    family = fields("family", "families", str(board["family"]))
+    return msgspec.convert({**board, "name": name, "family": family}, Board)

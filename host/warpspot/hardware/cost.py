@@ -41,22 +41,34 @@ def text_size(model: Model) -> int:
     return max(len(label.encode()) for label in model.labels) + 1
 
 
+def available(board: Board, rate_hz: float) -> Cost:
+    period = int(board.clock_hz / rate_hz)
+    return Cost(board.flash_bytes, board.ram_bytes, max(0, period - board.family.cost.sensor_cycles))
+
+
+def cost_table_sizes(model: Model) -> list[int]:
+    return [len(model.quantizers[each.quantizer].points) * (len(each.template) + 1) for each in model.spotters]
+
+
+def _coordinates(model: Model) -> int:
+    return sum(len(each.channels) * (len(each.points) + 1) for each in model.quantizers)
+
+
+def table_bytes(model: Model, pointer_bytes: int) -> int:
+    descriptions = (len(model.quantizers) + len(model.spotters)) * (2 * pointer_bytes + 8)
+    names = len(model.labels) * text_size(model)
+    return sum(cost_table_sizes(model)) + _coordinates(model) + descriptions + 12 * len(model.sensor.channels) + names
+
+
 def estimate(model: Model, board: Board) -> Cost:
     family, rates = board.family, board.family.cost
     channels = len(model.sensor.channels)
-    coordinates = sum(len(each.channels) * (len(each.points) + 1) for each in model.quantizers)
-    descriptions = (len(model.quantizers) + len(model.spotters)) * (2 * family.pointer_bytes + 8)
-    tables = (
-        sum(len(model.quantizers[each.quantizer].points) * (len(each.template) + 1) for each in model.spotters)
-        + coordinates
-        + descriptions
-        + 12 * channels
-        + len(model.labels) * text_size(model)
-    )
+    coordinates = _coordinates(model)
     frames = buffers(model, board)
     state = (
         (2 + family.stamp_bytes) * model.cells
         + 8 * channels
+        + text_size(model)
         + 8 * len(model.spotters)
         + model.history * len(model.quantizers)
     )
@@ -66,25 +78,30 @@ def estimate(model: Model, board: Board) -> Cost:
         for each in model.spotters
     )
     return Cost(
-        rates.flash_bytes + tables,
+        rates.flash_bytes + table_bytes(model, family.pointer_bytes),
         rates.ram_bytes + state + frames.request + frames.reply,
-        matching + rates.cycles_per_coordinate * coordinates + rates.cycles_per_channel * channels,
+        rates.cycles_per_sample
+        + matching
+        + rates.cycles_per_coordinate * coordinates
+        + rates.cycles_per_channel * channels,
     )
 
 
 def excesses(cost: Cost, model: Model, board: Board) -> list[str]:
     """In words, each way in which the cost is too high."""
-    period = int(board.clock_hz / model.sensor.rate_hz)
+    family, room = board.family, available(board, model.sensor.rate_hz)
     budgets = [
-        (cost.flash_bytes, board.flash_bytes, "bytes of flash"),
-        (cost.ram_bytes, board.ram_bytes, "bytes of RAM"),
-        (cost.worst_cycles, period, f"cycles per sample at {model.sensor.rate_hz:g} Hz"),
-        (max(each.longest for each in model.spotters), board.family.longest_match, "steps per gesture"),
+        (cost.flash_bytes, room.flash_bytes, "bytes of flash"),
+        (cost.ram_bytes, room.ram_bytes, "bytes of RAM"),
+        (cost.worst_cycles, room.worst_cycles, f"cycles per sample at {model.sensor.rate_hz:g} Hz"),
+        (max(each.longest for each in model.spotters), family.longest_match, "steps per gesture"),
+        (max(cost_table_sizes(model)), family.array_bytes, "bytes in one table"),
+        (table_bytes(model, family.pointer_bytes), family.table_bytes, "bytes of tables"),
     ]
     return [
-        f"{needed - available:,} {what} too many ({needed:,} of {available:,})"
-        for needed, available, what in budgets
-        if needed > available
+        f"{needed - limit:,} {what} too many ({needed:,} of {limit:,})"
+        for needed, limit, what in budgets
+        if needed > limit
     ]
 
 

@@ -1,11 +1,14 @@
 """Programs that warpspot runs but does not ship."""
 
+import os
 import shutil
+import sysconfig
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from warpspot.errors import ToolError
-from warpspot.hardware.boards import Board
+from warpspot.hardware.boards import Program
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,14 @@ def apt_install(packages: Sequence[str]) -> str:
     return f"sudo apt-get install {' '.join(packages)}"
 
 
-def find_tool(name: str, packages: Sequence[str]) -> Tool:
-    return Tool(name, shutil.which(name), apt_install(packages))
+def find_tool(name: str, install: str) -> Tool:
+    """Look on PATH, and beside warpspot in case its environment is not activated."""
+    folders = os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
+    return Tool(name, shutil.which(name, path=folders), install)
 
 
-def compiler(board: Board) -> Tool:
-    return find_tool(board.family.compiler, board.family.packages)
+def find_program(program: Program) -> Tool:
+    if program.module:
+        found = find_spec(program.module)
+        return Tool(program.module, found.origin if found else None, f"pip install {program.module}")
+    return find_tool(program.command[0], apt_install(program.debian))

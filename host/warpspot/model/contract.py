@@ -12,7 +12,7 @@ from warpspot.errors import DataError
 from warpspot.model.schema import MAX_CHANNELS, Channel, Contract
 from warpspot.recordings.recording import Floats, Indices, Recording
 from warpspot.recordings.timing import gap_ends, resample
-from warpspot.recordings.units import UNITS, conversion
+from warpspot.recordings.units import conversion, parse_unit
 
 Counts = NDArray[np.int16]
 
@@ -98,14 +98,18 @@ def _channel(name: str, recordings: Sequence[Recording]) -> Channel:
     unit = next((unit for unit in paths if unit), "")
     if unit and "" in paths:
         raise DataError(f"{name!r} is in {unit} in {paths[unit]}, but has no unit in {paths['']}; give --unit")
-    values = np.concatenate([_values(recording, name, unit) for recording in recordings])
+    columns = [_values(recording, name, unit) for recording in recordings]
+    starts = [column[each.start] for column, one in zip(columns, recordings, strict=True) for each in one.gestures]
+    rest = statistics.median([float(start) for start in starts if not math.isnan(start)] or [0.0])
+    values = np.concatenate(columns)
     values = values[~np.isnan(values)]
-    size = UNITS[unit].size if unit in UNITS else 1
+    known = parse_unit(unit)
+    size = known.size if known else 1
     extent = 2.0 ** math.ceil(math.log2(np.abs(values).max(initial=0) * size or 1))
-    if unit in UNITS:
-        span = max(extent, _STANDARD_RANGE[UNITS[unit].quantity])
+    if known:
+        span = max(extent, _STANDARD_RANGE[known.quantity])
     elif (values == values.round()).all():
         span = max(extent, FULL_SCALE)  # raw counts reach the model as they are
     else:
         span = 2 * extent
-    return Channel(name, unit, scale=span / size / FULL_SCALE, range=extent / size)
+    return Channel(name, unit, scale=span / size / FULL_SCALE, range=extent / size, rest=float(f"{rest:.4g}"))

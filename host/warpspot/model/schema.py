@@ -35,6 +35,7 @@ class Channel(Part, frozen=True):
     unit: str  # "" where the recordings did not say
     scale: Positive  # units per count
     range: Positive  # the sensor must measure from -range to +range units
+    rest: float  # the usual value as a gesture begins, which shows where gravity points
 
 
 class Contract(Part, frozen=True):

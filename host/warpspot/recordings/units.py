@@ -33,10 +33,16 @@ def standard_spelling(unit: str) -> str:
     return _SPELLINGS.get(plain, plain)
 
 
-def quantity_of(channel: str, unit: str = "") -> Quantity | None:
-    """The quantity that the unit says or, failing that, a name like `ax` or `wrist_gyro_z`."""
-    if unit in UNITS:
-        return UNITS[unit].quantity
+def parse_unit(unit: str) -> Unit | None:
+    """A known unit, or a sensor's raw count as a fraction of one, such as `g/16384`."""
+    whole, _, divisor = unit.rpartition("/")
+    if whole in UNITS and re.fullmatch(r"[1-9]\d{0,8}(\.\d+)?", divisor):
+        return UNITS[whole]._replace(size=UNITS[whole].size / float(divisor))
+    return UNITS.get(unit)
+
+
+def quantity_of(channel: str) -> Quantity | None:
+    """The quantity that a name like `ax` or `wrist_gyro_z` suggests."""
     if match := _AXIS.fullmatch(channel):
         return "rotation" if match["rotation"] else "acceleration"
     return None
@@ -51,6 +57,5 @@ def conversion(source: str, target: str) -> float | None:
     """The factor from one unit to another, or None if they measure different things."""
     if source == target:
         return 1
-    if source in UNITS and target in UNITS and UNITS[source].quantity == UNITS[target].quantity:
-        return UNITS[source].size / UNITS[target].size
-    return None
+    first, second = parse_unit(source), parse_unit(target)
+    return first.size / second.size if first and second and first.quantity == second.quantity else None

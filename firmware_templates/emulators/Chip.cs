@@ -1,0 +1,76 @@
+// The tape-playing sensor of chip.h, for Renode.
+//
+// Renode's STM32F4 controller asks a device for its bytes once per transfer, so Read gives a whole
+// burst. A device cannot refuse its address, so an absent chip sends nothing and the driver times out.
+using System.IO;
+using System.Linq;
+using Antmicro.Renode.Peripherals.I2C;
+
+namespace Antmicro.Renode.Peripherals.Sensors
+{
+    public class WarpspotChip : II2CPeripheral
+    {
+        public WarpspotChip(string path)
+        {
+            this.path = path;
+        }
+
+        public void Write(byte[] bytes)
+        {
+            LookForTape();
+            pointer = bytes[0];
+            foreach(var value in bytes.Skip(1))
+            {
+                registers[pointer++] = value;
+            }
+        }
+
+        public byte[] Read(int count = 1)
+        {
+            if(tape != null && pointer == tape[DataRegister] && IsSetUp())
+            {
+                if(position + tape[BurstSize] > tape.Length)
+                {
+                    tape = null;
+                }
+                else
+                {
+                    System.Array.Copy(tape, position, registers, pointer, tape[BurstSize]);
+                    position += tape[BurstSize];
+                }
+            }
+            return tape == null || tape[Stuck] != 0 ? new byte[0] : registers.Skip(pointer).Take(32).ToArray();
+        }
+
+        public void FinishTransmission() { }
+
+        public void Reset() { }
+
+        private void LookForTape()
+        {
+            if((tape == null || tape[Stuck] != 0) && File.Exists(path))
+            {
+                tape = File.ReadAllBytes(path);
+                File.Delete(path);
+                position = Bursts;
+                registers = new byte[256];
+                registers[tape[IdentityRegister]] = tape[Identity];
+            }
+        }
+
+        private bool IsSetUp()
+        {
+            return Enumerable.Range(0, tape[SettingCount])
+                .All(index => registers[tape[Settings + 2 * index]] == tape[Settings + 2 * index + 1]);
+        }
+
+        private const int Stuck = 0, IdentityRegister = 2, Identity = 3, DataRegister = 4, BurstSize = 5;
+        private const int SettingCount = 6, Settings = 7, Bursts = 39;
+
+        private readonly string path;
+        private byte[] tape;
+        private byte[] registers = new byte[256];
+        private byte pointer;
+        private int position;
+    }
+}

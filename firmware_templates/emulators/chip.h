@@ -1,0 +1,80 @@
+/* An I2C sensor that plays a tape, one burst per read of its data registers.
+ *
+ * The chip is absent until the tape's file appears, and deletes the file when it loads it. It gives
+ * zeros until the firmware has made the tape's settings. Chip.cs is the same chip for Renode. */
+#ifndef CHIP_H
+#define CHIP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    uint8_t stuck, address, identity_register, identity, data_register, burst_size, setting_count;
+    uint8_t settings[16][2];
+} tape_header_t; /* the bursts follow it */
+
+typedef struct {
+    const char *path;
+    FILE *tape;
+    tape_header_t header;
+    uint8_t registers[256], pointer;
+} chip_t;
+
+static void chip_eject(chip_t *chip) {
+    if (chip->tape) {
+        fclose(chip->tape);
+    }
+    chip->tape = NULL;
+}
+
+static void chip_look_for_tape(chip_t *chip) {
+    FILE *tape = chip->path ? fopen(chip->path, "rb") : NULL;
+    if (tape && fread(&chip->header, sizeof chip->header, 1, tape) == 1) {
+        remove(chip->path);
+        chip_eject(chip);
+        chip->tape = tape;
+        memset(chip->registers, 0, sizeof chip->registers);
+        chip->registers[chip->header.identity_register] = chip->header.identity;
+    }
+}
+
+static bool chip_is_set_up(const chip_t *chip) {
+    for (uint8_t index = 0; index < chip->header.setting_count; index++) {
+        if (chip->registers[chip->header.settings[index][0]] != chip->header.settings[index][1]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A start condition. True if the chip acknowledges it. */
+static bool chip_start(chip_t *chip, uint8_t address, bool reading) {
+    const tape_header_t *header = &chip->header;
+    if (!chip->tape || header->stuck) {
+        chip_look_for_tape(chip);
+    }
+    if (!chip->tape || header->stuck || address != header->address) {
+        return false;
+    }
+    if (reading && chip->pointer == header->data_register && chip_is_set_up(chip) &&
+        fread(chip->registers + chip->pointer, header->burst_size, 1, chip->tape) != 1) {
+        chip_eject(chip);
+    }
+    return chip->tape != NULL;
+}
+
+static void chip_write(chip_t *chip, uint8_t byte, bool is_first) {
+    if (is_first) {
+        chip->pointer = byte;
+    } else {
+        chip->registers[chip->pointer++] = byte;
+    }
+}
+
+static uint8_t chip_read(chip_t *chip) {
+    return chip->registers[chip->pointer++];
+}
+
+#endif

@@ -1,0 +1,1 @@
+"""An emulator is a board on a serial port: here, a pseudo-terminal."""

@@ -1,0 +1,63 @@
+"""The emulators by name."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from warpspot.device.emulators import qemu, renode, simavr
+from warpspot.device.emulators.bench import Bench
+from warpspot.device.process import on_terminal
+from warpspot.errors import ToolError
+from warpspot.files import write_atomically
+from warpspot.hardware.boards import Board
+from warpspot.hardware.sensors import Wiring
+from warpspot.hardware.tools import Tool
+
+
+@dataclass(frozen=True)
+class Emulated:
+    port: str
+    _tape: Path
+
+    def play(self, tape: bytes) -> None:
+        """The sensor appears on the bus, gives the tape's samples, and vanishes again."""
+        write_atomically(self._tape, tape)
+
+
+@dataclass(frozen=True)
+class Emulator:
+    name: str
+    find: Callable[[], Tool] | None
+    start: Callable[[Bench], AbstractContextManager[str]]
+    has_sensor: bool = False
+    ticks_per_instruction: float | None = None  # of the firmware's stopwatch, where they are not cycles
+
+    @contextmanager
+    def run(
+        self, program: Path, board: Board, wiring: Wiring | None = None, real_time: bool = False
+    ) -> Iterator[Emulated]:
+        with tempfile.TemporaryDirectory(prefix="warpspot-") as scratch:
+            bench = Bench(program.resolve(), board, Path(scratch), wiring, real_time)
+            with self.start(bench) as port:
+                yield Emulated(port, bench.tape)
+
+
+EMULATORS = {
+    "simavr": Emulator("simavr", simavr.find, simavr.start, has_sensor=True),
+    "qemu": Emulator("qemu", qemu.find_system, qemu.start_system, ticks_per_instruction=qemu.TICKS_PER_INSTRUCTION),
+    "renode": Emulator("renode", renode.find, renode.start, has_sensor=True, ticks_per_instruction=1),
+    "qemu-user": Emulator("qemu", qemu.find_user, qemu.start_user),
+    "direct": Emulator("direct", None, lambda bench: on_terminal(qemu.without_i2c(bench))),
+}
+
+
+def choose_emulator(board: Board, name: str | None = None) -> Emulator:
+    suitable = [EMULATORS[key] for key in board.family.emulators]
+    emulator = next((each for each in suitable if name in (None, each.name)), None)
+    if emulator is None:
+        raise ToolError(f"{board.name} does not run on {name!r}; choose {' or '.join(each.name for each in suitable)}")
+    if emulator.find:
+        emulator.find().require()
+    return emulator

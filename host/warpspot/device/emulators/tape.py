@@ -1,0 +1,20 @@
+"""Motion as an emulated sensor's registers give it; emulators/chip.h reads this."""
+
+import numpy as np
+
+from warpspot.hardware.sensors import GAIN_ONE, Wiring
+from warpspot.model.contract import FULL_SCALE, Counts
+
+_SETTINGS_BYTES = 32
+
+
+def tape(wiring: Wiring, counts: Counts, *, stuck: bool = False) -> bytes:
+    """The chip's readings that come nearest to the model's `counts`."""
+    sensor = wiring.sensor
+    header = [stuck, sensor.addresses[0], sensor.identity_register, sensor.identities[0], sensor.data_register]
+    settings = bytes(byte for setting in wiring.settings for byte in setting).ljust(_SETTINGS_BYTES, b"\0")
+    bursts = np.zeros((len(counts), wiring.burst_size), np.uint8)
+    for axis, column in zip(wiring.axes, counts.T, strict=True):
+        raw = (column * (GAIN_ONE / axis.gain)).round().clip(-FULL_SCALE, FULL_SCALE - 1).astype(np.int16)
+        bursts[:, axis.high], bursts[:, axis.low] = raw >> 8 & 0xFF, raw & 0xFF
+    return bytes([*header, wiring.burst_size, len(wiring.settings)]) + settings + bursts.tobytes()
