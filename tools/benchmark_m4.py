@@ -9,9 +9,8 @@ python tools/benchmark_m4.py MODEL DATA
 import sys
 import tempfile
 
-from msgspec.structs import replace
-
 import warpspot
+from msgspec.structs import replace
 from warpspot.model.schema import SCORE_LIMIT
 
 

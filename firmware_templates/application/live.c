@@ -10,7 +10,7 @@
 
 #define LARGEST_FRAME (FRAME_HEADER + PROTOCOL_EVENT_SIZE + 2 * SAMPLE_CHANNELS + FRAME_CHECKSUM)
 
-static bool running, in_frames;
+static bool running, in_frames, reported;
 static bool started; /* the sensor has been set up since it last failed */
 static sensor_status_t reported_status;
 static uint16_t ticks_to_wait, ticks_lit;
@@ -46,9 +46,10 @@ static void announce(const warpspot_event_t *event) {
 }
 
 static void report(sensor_status_t status) {
-    if (status == reported_status) {
+    if (reported && status == reported_status) {
         return;
     }
+    reported = true;
     reported_status = status;
     if (in_frames) {
         uint8_t bytes[FRAME_HEADER + 1 + FRAME_CHECKSUM];
@@ -95,7 +96,7 @@ bool live_start(bool framed) {
     running = true;
     in_frames = framed;
     started = false;
-    reported_status = SENSOR_OK;
+    reported = false;
     ticks_to_wait = 0;
     sequence = 0;
     hal_pace(true);

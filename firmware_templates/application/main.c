@@ -37,7 +37,7 @@ static bool serve(uint8_t kind, const uint8_t *payload, uint16_t size) {
         }
         live_stop();
         RECOGNISER_INIT(&state);
-        state.recogniser.samples = frame_get_u32(payload);
+        warpspot_reset(&state.recogniser, frame_get_u32(payload));
         replaying = true;
         return true;
     case KIND_SAMPLES:
@@ -64,11 +64,12 @@ static bool serve(uint8_t kind, const uint8_t *payload, uint16_t size) {
 
 static void answer(const frame_t *request) {
     const uint8_t kind = request->bytes[0], sequence = request->bytes[1];
+    const bool stateless = kind == KIND_HELLO || kind == KIND_STATUS;
     const bool greeted = reply.size != 0;
     const uint8_t advance = (uint8_t)(sequence - reply.bytes[1]);
     /* A request that comes twice lost its reply: send that again, and do no work twice. */
-    if (kind == KIND_HELLO || !greeted || advance != 0) {
-        const bool in_order = kind == KIND_HELLO || (greeted && advance == 1);
+    if (stateless || !greeted || advance != 0) {
+        const bool in_order = stateless || (greeted && advance == 1);
         frame_begin(&reply, kind | KIND_REPLY, sequence);
         if (!in_order ||
             !serve(kind, request->bytes + FRAME_HEADER, (uint16_t)(request->size - FRAME_HEADER))) {

@@ -81,20 +81,20 @@ static void match(const warpspot_t *recogniser, offer_t *offer) {
     }
 }
 
-void warpspot_reset(warpspot_t *recogniser) {
+void warpspot_reset(warpspot_t *recogniser, uint32_t first) {
     for (uint8_t channel = 0; channel < MODEL(channel_count); channel++) {
         recogniser->sums[channel] = 0;
     }
     const warpspot_template_t *pattern = TABLE(warpspot_template_t, templates);
-    uint16_t first = 0;
+    uint16_t cell = 0;
     for (uint8_t index = 0; index < MODEL(template_count); index++, pattern++) {
-        warpspot_spotter_reset(&recogniser->spotters[index], pattern, recogniser->scores + first,
-                               recogniser->starts + first, 0);
-        first = (uint16_t)(first + WARPSPOT_READ(uint16_t, pattern->cells));
+        warpspot_spotter_reset(&recogniser->spotters[index], pattern, recogniser->scores + cell,
+                               recogniser->starts + cell, (warpspot_stamp_t)first);
+        cell = (uint16_t)(cell + WARPSPOT_READ(uint16_t, pattern->cells));
     }
     warpspot_arbiter_init(&recogniser->arbiter);
-    recogniser->samples = 0;
-    recogniser->now = WARPSPOT_STAMP_MAX;
+    recogniser->samples = first;
+    recogniser->now = (warpspot_stamp_t)(first - 1); /* only differences of stamps matter */
     recogniser->phase = 0;
 }
 

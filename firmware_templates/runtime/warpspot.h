@@ -45,8 +45,8 @@ typedef struct {
     uint8_t phase;        /* samples since that step */
 } warpspot_t;
 
-/* Starts a new stream. The pointers must be set. */
-WARPSPOT_API void warpspot_reset(warpspot_t *recogniser);
+/* Starts a new stream, whose first sample has the number `first`. The pointers must be set. */
+WARPSPOT_API void warpspot_reset(warpspot_t *recogniser, uint32_t first);
 
 /* Takes one count per channel. True if it has filled in `event`. */
 WARPSPOT_API bool warpspot_update(warpspot_t *recogniser, const int16_t *sample,

@@ -9,7 +9,7 @@
 #define WARPSPOT_END 255
 
 /* Clipping the starts every so many steps keeps them from wrapping round. */
-#define WARPSPOT_CLIP_PERIOD 32
+#define WARPSPOT_CLIP_PERIOD (WARPSPOT_STAMP_MAX / 8 + 1)
 #define WARPSPOT_LONGEST (WARPSPOT_STAMP_MAX - WARPSPOT_CLIP_PERIOD + 1)
 
 /* Scores stay between -cells * penalty and cells * reward, which a valid model keeps in int16. */

@@ -131,7 +131,7 @@ void wand_init(wand_state_t *state) {
     state->recogniser.spotters = state->spotters;
     state->recogniser.scores = state->scores;
     state->recogniser.starts = state->starts;
-    warpspot_reset(&state->recogniser);
+    warpspot_reset(&state->recogniser, 0);
 }
 
 void wand_label(uint8_t label, char *text) {

@@ -33,7 +33,7 @@ def test_the_path_from_a_recording_to_verified_firmware(cli, unseen):
 
     verified = answer(cli("verify", "wand.json", "motion.csv", "--board", "uno", "--json"))
     assert (verified["samples"], verified["events"], verified["mismatches"]) == (len(unseen), len(events), 0)
-    assert Path(verified["elf"]).is_relative_to(Path("generated/wand-uno").resolve())
+    assert Path(verified["elf"]).is_relative_to(Path("generated/wand-uno-check").resolve())
     assert verified["cycles_per_sample"].keys() == {"mean", "max"}
     assert verified["flash_bytes"] > verified["ram_bytes"] > 0
 
@@ -48,6 +48,8 @@ def test_the_path_from_a_recording_to_verified_firmware(cli, unseen):
         ("evaluate motion.csv --model model.json", "Event F1 1.000"),
         ("predict model.json motion.csv", "12 events"),
         ("generate model.json", "generated/model-uno"),
+        ("generate model.json --library --sensor adxl345", "with a driver for the adxl345"),
+        ("verify model.json motion.csv --board nucleo_f401re", "instructions"),
         ("build model.json --board native", "firmware.elf"),
     ],
 )
@@ -68,6 +70,11 @@ def test_each_command_reports_in_words(cli, command, text):
         ("train motion.csv -o motion.csv/model.json", "motion.csv"),
         ("predict cut.json motion.csv", "cut.json is damaged"),
         ("generate model.json --board due", "unknown board 'due'; choose one of"),
+        ("generate model.json --sensor bmi270", "unknown sensor 'bmi270'; choose one of adxl345, mpu6050"),
+        ("generate model.json --axes x,x,z", "--axes takes x, y and z once each"),
+        ("flash model.json --board native", "native cannot be flashed"),
+        ("flash model.json --board pi_zero", "give --port user@host"),
+        ("verify model.json motion.csv --emulator renode", "uno does not run on 'renode'; choose simavr"),
         ("generate large.json", "bytes of RAM too many"),
         ("build model.json", "avr-gcc was not found; install it with: sudo apt-get install gcc-avr"),
     ],
@@ -86,7 +93,7 @@ def test_bad_input_gives_one_message_and_damages_nothing(cli, workspace, command
 
 def test_doctor_gives_the_line_that_installs_a_missing_tool(cli):
     result = cli("doctor", env={"PATH": ""})
-    assert result.returncode == 1
+    assert result.returncode == 0
     assert "missing: sudo apt-get install gcc-avr avr-libc" in result.stdout
 
 

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from samples import random_counts, random_model
 from warpspot.device import link as link_module
 from warpspot.device.comparison import compare
-from warpspot.device.emulators import on_terminal
 from warpspot.device.frames import Decoder, Frame, encode
-from warpspot.device.link import Kind, Link, connect
+from warpspot.device.link import Kind, Link
+from warpspot.device.ports import connect
+from warpspot.device.process import on_terminal
 from warpspot.device.replay import replay
 from warpspot.errors import DeviceError
 from warpspot.model.execution import run

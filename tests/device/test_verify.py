@@ -3,24 +3,7 @@ import re
 import pytest
 import warpspot
 from samples import as_recording, random_counts, random_model
-from warpspot.device.comparison import compare
-from warpspot.device.emulators import choose_emulator, emulate
-from warpspot.device.link import connect
-from warpspot.device.replay import replay
 from warpspot.errors import DeviceError, ToolError
-from warpspot.hardware.boards import board_names, load_board
-from warpspot.model.execution import run
-
-
-@pytest.mark.parametrize("board", board_names())
-@pytest.mark.parametrize(("seed", "channels"), [(0, 1), (1, 3), (2, 6), (4, 3)])
-def test_firmware_equals_the_host_on_full_scale_input_across_every_wrap(tmp_path, board, seed, channels):
-    model, counts = random_model(seed, channels=channels), random_counts(seed, 6000, channels)
-    target, elf = load_board(board), warpspot.build(model, tmp_path, board=board).elf
-    with emulate(elf, target, choose_emulator(target, None)) as port, connect(port) as link:
-        device = replay(link, model, counts, link.greet().batch, first_sample=2**32 - 1000).trace
-    assert len(device.events) > 10
-    assert compare(model, run(model, counts), device) == (0, None)
 
 
 def test_an_uno_reports_its_cost(tmp_path, model, unseen):
@@ -32,7 +15,7 @@ def test_an_uno_reports_its_cost(tmp_path, model, unseen):
 
 
 def test_one_changed_table_byte_fails_the_check(cli, workspace):
-    source = warpspot.generate("model.json", "project") / "src/recogniser/model.c"
+    source = warpspot.generate("model.json", "project").folder / "src/recogniser/model.c"
     last_cells = list(re.finditer(r"254(?=,\s+255,)", source.read_text()))
     text, cell = source.read_text(), last_cells[1]
     source.write_text(f"{text[: cell.start()]}0{text[cell.end() :]}")

@@ -1,8 +1,10 @@
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import warpspot
@@ -10,6 +12,8 @@ from elftools.elf.elffile import ELFFile
 from msgspec.structs import replace
 from samples import ROOT, random_model
 from warpspot.errors import OutputError, ToolError
+from warpspot.firmware.image import read_image
+from warpspot.hardware.boards import board_names, load_board
 
 FORBIDDEN = re.compile(r"__aeabi_[fd]|__fp_|__\w*[sd]f\d?(si|di)?$|^_?(malloc|calloc|free|sbrk|sqrtf?|powf?|expf?)")
 
@@ -19,10 +23,10 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files if ".pio" not in path.parts}
 
 
-@pytest.mark.parametrize("board", ["uno", "native"])
+@pytest.mark.parametrize("board", board_names())
 def test_plain_pio_run_builds_without_warnings_floats_or_a_heap(tmp_path, model, board):
-    folder = warpspot.generate(model, tmp_path / "my gestures é", board=board)
-    home = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    folder = warpspot.generate(model, tmp_path / "my gestures é", board=board).folder
+    home = {"HOME": str(tmp_path), "PATH": os.environ["PATH"], "XDG_CACHE_HOME": str(Path.home() / ".cache")}
     result = subprocess.run([sys.executable, "-m", "platformio", "run"], cwd=folder, env=home, capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
     with (folder / ".pio/build" / board / "firmware.elf").open("rb") as file:
@@ -53,10 +57,14 @@ def test_a_copied_project_builds_without_its_original(tmp_path, model):
 def test_generating_again_replaces_only_its_own_files(tmp_path, model):
     warpspot.generate(random_model(0), tmp_path / "used", board="native", name="old")
     (tmp_path / "used/notes.txt").write_text("mine")
+    hook = (tmp_path / "used/src/on_gesture.c").read_text()
+    (tmp_path / "used/src/on_gesture.c").write_text("my hook")
     warpspot.generate(model, tmp_path / "used")
     assert (tmp_path / "used/notes.txt").read_text() == "mine"
+    assert (tmp_path / "used/src/on_gesture.c").read_text() == "my hook"
     (tmp_path / "used/notes.txt").unlink()
-    assert contents(tmp_path / "used") == contents(warpspot.generate(model, tmp_path / "fresh"))
+    (tmp_path / "used/src/on_gesture.c").write_text(hook)
+    assert contents(tmp_path / "used") == contents(warpspot.generate(model, tmp_path / "fresh").folder)
 
 
 def test_an_edited_file_is_never_overwritten(tmp_path, model):
@@ -75,6 +83,12 @@ def test_someone_elses_project_is_left_alone(tmp_path, model):
     assert [path.name for path in tmp_path.iterdir()] == ["platformio.ini"]
 
 
+@pytest.mark.parametrize("name", ["a$b", "a`b`"])
+def test_a_path_that_a_shell_would_rewrite_is_refused(tmp_path, model, name):
+    with pytest.raises(OutputError, match="cannot build in a path with"):
+        warpspot.generate(model, tmp_path / name)
+
+
 def test_a_compile_error_is_shown(tmp_path, model):
     warpspot.generate(model, tmp_path, board="native")
     (tmp_path / "src/mine.c").write_text("#error not today")
@@ -82,8 +96,40 @@ def test_a_compile_error_is_shown(tmp_path, model):
         warpspot.build(tmp_path)
 
 
+def test_a_program_for_armv7_is_refused_for_the_pi_zero(tmp_path, model):
+    elf = warpspot.build(model, tmp_path, board="nucleo_f401re").elf
+    with pytest.raises(ToolError, match="ARMv7E-M, but pi_zero needs ARMv6"):
+        read_image(elf, load_board("pi_zero"))
+
+
+def test_the_pi_program_also_builds_with_a_bare_compiler(tmp_path, model):
+    warpspot.generate(model, tmp_path, board="pi_zero")
+    subprocess.run("cc -O2 -o firmware src/*.c src/recogniser/*.c", shell=True, cwd=tmp_path, check=True)
+    command = [tmp_path / "firmware", "--i2c", "/dev/null"]
+    output = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
+    assert json.loads(output.splitlines()[0]) == {"model": model.hash}
+
+
+def test_the_platformio_toolchain_is_taken_from_its_package(tmp_path, model):
+    """A local folder stands in for the package, so that nothing is downloaded."""
+    folder = warpspot.generate(model, tmp_path / "project", toolchain="platformio").folder
+    wanted = json.loads((folder / "platform/platform.json").read_text())["packages"]["toolchain-atmelavr"]
+    package = tmp_path / "package"
+    (package / "bin").mkdir(parents=True)
+    (package / "package.json").write_text(json.dumps({"name": "toolchain-atmelavr", "version": wanted["version"][1:]}))
+    (package / "bin/avr-gcc").write_text(f'#!/bin/sh\ntouch {package}/used\nexec {shutil.which("avr-gcc")} "$@"\n')
+    (package / "bin/avr-gcc").chmod(0o755)
+    override = f"tool-scons\n  platformio/toolchain-atmelavr @ symlink://{package}\nboard"
+    (folder / "platformio.ini").write_text(
+        (folder / "platformio.ini").read_text().replace("tool-scons\nboard", override)
+    )
+    assert str(package) in (folder / "platformio.ini").read_text()
+    assert warpspot.build(folder).flash_bytes > 0
+    assert (package / "used").exists()
+
+
 def test_the_committed_example_is_what_its_model_generates(tmp_path):
     example = ROOT / "generated" / "example"
-    sources = warpspot.generate(example / "wand.json", tmp_path) / "src" / "recogniser"
+    sources = warpspot.generate(example / "wand.json", tmp_path).folder / "src" / "recogniser"
     for name in ("wand.c", "wand.h"):
         assert (sources / name).read_text() == (example / name).read_text()

@@ -54,7 +54,7 @@ def test_a_model_does_not_compile_with_another_runtime(folder):
 
 
 @pytest.mark.parametrize(
-    ("stem", "name"), [("My Wand-2", "my_wand_2"), ("main", "gestures"), ("1st", "gestures"), ("é", "gestures")]
+    ("stem", "name"), [("My Wand-2", "my_wand_2"), ("frame", "gestures"), ("1st", "gestures"), ("é", "gestures")]
 )
 def test_the_model_file_names_the_c(stem, name):
     assert c_name(None, stem) == name

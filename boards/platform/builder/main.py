@@ -45,7 +45,8 @@ def upload_with(uploader):
         }
         name, *arguments = (word.format(**values) for word in uploader["command"])
         with elf.open("rb") as firmware:
-            return subprocess.call([env.WhereIs(name) or name, *arguments], stdin=firmware, env=env["ENV"])
+            command = [env.WhereIs(name) or name, *arguments]
+            return subprocess.call(command, stdin=firmware, stdout=sys.stderr, env=env["ENV"])
 
     return env.VerboseAction(upload, "Uploading")
 

@@ -51,6 +51,7 @@ class Link:
         self._patience_s = patience_s
         self._decoder = Decoder()
         self._sequence = 0
+        self._slowest_s = 0.0  # of recent round trips
 
     def listen(self, seconds: float) -> None:
         """Wait until the device speaks, for at most this long."""
@@ -78,14 +79,18 @@ class Link:
         """The reply's payload. The device does a repeated request once, so asking again is safe."""
         self._sequence = (self._sequence + 1) % 256
         message = b"\0" + encode(Frame(kind, self._sequence, payload))
-        give_up = time.monotonic() + self._patience_s
-        retry = 0.0
-        while (now := time.monotonic()) < give_up:
+        first_sent = retry = time.monotonic()
+        # Asking again before a slow line has answered would only slow it further.
+        wait_s = max(_RETRY_S, 2 * self._slowest_s)
+        attempts = 0
+        while (now := time.monotonic()) < first_sent + self._patience_s:
             if now >= retry:
                 self._write(message)
-                retry = now + _RETRY_S
+                retry, attempts = now + min(wait_s * 1.5**attempts, self._patience_s / 4), attempts + 1
             for frame in self._decoder.feed(self._read()):
                 if frame.sequence == self._sequence and frame.kind == kind | _REPLY:
+                    if attempts == 1:
+                        self._slowest_s = max(0.99 * self._slowest_s, time.monotonic() - first_sent)
                     return frame.payload
                 if frame.sequence == self._sequence and frame.kind == _REFUSED:
                     raise DeviceError(f"the device on {self._port.name} refused {kind.name}; did it restart?")

@@ -1,6 +1,7 @@
 """Running PlatformIO on a generated project, offline."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ from warpspot.firmware.image import Image, read_image
 from warpspot.firmware.project import CORE_FOLDER
 from warpspot.hardware.boards import Board
 from warpspot.hardware.tools import find_program
+
+_CHATTER = re.compile(r"(Platform|Tool) Manager: |=+ \[FAILED\]|\*\*\* \[")
 
 
 def require_compiler(board: Board, toolchain: str = "system") -> None:
@@ -58,5 +61,6 @@ def _run(folder: Path, board: Board, action: str, *arguments: str) -> None:
         errors="replace",
     )
     if result.returncode:
-        last_lines = "\n".join(result.stdout.strip().splitlines()[-15:])
+        lines = [line for line in result.stdout.strip().splitlines() if not _CHATTER.match(line)]
+        last_lines = "\n".join(lines[-15:])
         raise ToolError(f"the {action} of {folder} failed:\n{last_lines}")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from warpspot.errors import OutputError
 from warpspot.files import TEMPLATES, write_atomically
 from warpspot.firmware.output import as_json, write_folder
 from warpspot.firmware.platform import platform_files
@@ -30,6 +31,8 @@ class Design:
 
 def write_project(design: Design, folder: Path) -> None:
     model, board, hal = design.model, design.board, TEMPLATES / "hal" / design.board.family.hal
+    if found := set(str(folder.resolve())) & set('$`"'):
+        raise OutputError(f"PlatformIO cannot build in a path with {found.pop()} in it; choose another with -o")
     check_fit(estimate(model, board), model, board)
     context = {**vars(design), "rate_hz": model.sensor.rate_hz, "buffers": buffers(model, board)}
     templates = [*(TEMPLATES / "application").glob("*.j2"), *hal.glob("*.j2")]

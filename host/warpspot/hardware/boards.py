@@ -8,8 +8,6 @@ from warpspot.hardware.descriptions import Description, fields, names
 
 DEFAULT_BOARD = "uno"
 
-_CLIP_PERIOD = 32  # WARPSPOT_CLIP_PERIOD
-
 
 class Package(Description, frozen=True):
     """One of PlatformIO's own packages."""
@@ -62,7 +60,7 @@ class Family(Description, frozen=True, kw_only=True):
     @property
     def longest_match(self) -> int:
         """The most steps that a gesture can span: WARPSPOT_LONGEST."""
-        return (1 << 8 * self.stamp_bytes) - _CLIP_PERIOD
+        return (1 << 8 * self.stamp_bytes) * 7 // 8
 
 
 class Board(Description, frozen=True):
