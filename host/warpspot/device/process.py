@@ -6,28 +6,18 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 
 from warpspot.errors import DeviceError
 
 
 @contextmanager
-def running(
-    command: Sequence[str], terminal: int | None = None, folder: Path | None = None, **variables: str
-) -> Iterator[subprocess.Popen[bytes]]:
-    """Run a program on `terminal`, or on an idle pipe. If it dies, its last words explain a DeviceError."""
+def running(command: Sequence[str], terminal: int = subprocess.DEVNULL) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a program on `terminal`. If it dies, its last words explain a DeviceError."""
     # On Linux the kernel then ends it even if this process is killed outright.
     guard = ["setpriv", "--pdeathsig", "KILL", "--"] if shutil.which("setpriv") else []
     with (
         tempfile.TemporaryFile() as log,
-        subprocess.Popen(
-            [*guard, *command],
-            stdin=subprocess.PIPE if terminal is None else terminal,
-            stdout=log if terminal is None else terminal,
-            stderr=log,
-            cwd=folder,
-            env=os.environ | variables,
-        ) as process,
+        subprocess.Popen([*guard, *command], stdin=terminal, stdout=terminal, stderr=log) as process,
     ):
         try:
             yield process
@@ -36,7 +26,7 @@ def running(
                 status = process.wait(0.2)
                 log.seek(0)
                 last_words = log.read()[-500:].decode(errors="replace").strip()
-                raise DeviceError(f"{Path(command[0]).name} stopped with status {status}: {last_words}") from error
+                raise DeviceError(f"the program behind the port stopped with status {status}: {last_words}") from error
             raise
         finally:
             process.kill()

@@ -1,18 +1,25 @@
 """STM32F4 boards in Renode, with a sensor on the bus."""
 
+import os
+import select
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from warpspot.device.emulators.bench import Bench
-from warpspot.device.process import running
+from warpspot.device.process import on_terminal
 from warpspot.errors import DeviceError
 from warpspot.files import TEMPLATES
 from warpspot.firmware.sources import render
 from warpspot.hardware.tools import Tool, find_tool
 
 _START_S = 60
+# Renode keeps its files in the scratch folder, and has the terminal as descriptor 3 for Wire.cs.
+# --console puts its monitor on an idle pipe; otherwise that would listen on every interface.
+_LAUNCH = (
+    'cd "$1" && mkfifo idle && XDG_CONFIG_HOME=$1 TMPDIR=$1 '
+    'exec "$0" --disable-gui --console --plain board.resc 3<&0 0<>idle >&2'
+)
 
 
 def find() -> Tool:
@@ -25,15 +32,11 @@ def start(bench: Bench) -> Iterator[str]:
     context = {"board": bench.board, "address": address, "real_time": bench.real_time}
     (bench.scratch / "board.repl").write_bytes(render("emulators/stm32f4.repl.j2", **context))
     (bench.scratch / "board.resc").write_bytes(render("emulators/board.resc.j2", **context))
-    shutil.copyfile(TEMPLATES / "emulators" / "Chip.cs", bench.scratch / "Chip.cs")
+    for name in ("Chip.cs", "Wire.cs"):
+        shutil.copyfile(TEMPLATES / "emulators" / name, bench.scratch / name)
     shutil.copyfile(bench.program, bench.scratch / "firmware.elf")
-    # With --console the monitor is on standard input, and no network port opens.
-    command = [find().require(), "--disable-gui", "--console", "--plain", "board.resc"]
-    private = dict.fromkeys(["XDG_CONFIG_HOME", "TMPDIR"], str(bench.scratch))
-    with running(command, None, bench.scratch, **private) as process:
-        port, give_up = bench.scratch / "port", time.monotonic() + _START_S
-        while not port.exists():
-            if process.poll() is not None or time.monotonic() > give_up:
-                raise DeviceError(f"Renode gave no serial port within {_START_S} s")
-            time.sleep(0.05)
-        yield str(port)
+    with on_terminal(["sh", "-c", _LAUNCH, find().require(), str(bench.scratch)]) as port:
+        with os.fdopen(os.open(port, os.O_RDONLY | os.O_NOCTTY), "rb") as greeting:
+            if not select.select([greeting], [], [], _START_S)[0]:
+                raise DeviceError(f"the firmware did not start in Renode within {_START_S} s")
+        yield port
