@@ -1,5 +1,6 @@
-"""Rewrites generated/example, a small model of synthetic motion and the C that it becomes."""
+"""Rewrites the examples: a small model of synthetic motion, its C, and a regression file."""
 
+import tempfile
 from pathlib import Path
 
 import warpspot
@@ -9,3 +10,8 @@ folder = Path(__file__).parents[1] / "generated" / "example"
 model = warpspot.train(warpspot.synthetic_motion(labels=["flip", "punch"], rate_hz=16), folder / "wand.json")
 for name in ("wand.c", "wand.h"):
     (folder / name).write_bytes(recogniser_files(model, "wand")[name])
+
+motion = warpspot.synthetic_motion(1, labels=["flip", "punch"], rate_hz=16, seed=6)
+regression = folder.parents[1] / "examples" / "hardware_in_the_loop" / "wand.regression.json"
+with tempfile.TemporaryDirectory() as project:
+    assert warpspot.verify(model, motion, project, save=regression).passed

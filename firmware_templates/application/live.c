@@ -17,11 +17,12 @@ static uint16_t ticks_to_wait, ticks_lit;
 static uint8_t sequence;
 static uint32_t overruns, sensor_errors;
 
-static void send_sample(uint32_t number, const int16_t *sample) {
+static void send_sample(const warpspot_t *recogniser, const int16_t *sample) {
     uint8_t bytes[LARGEST_FRAME];
     frame_t frame = {bytes, 0};
     frame_begin(&frame, KIND_SAMPLE, sequence++);
-    frame_put_u16(&frame, (uint16_t)number);
+    frame_put_u16(&frame, (uint16_t)recogniser->samples);
+    frame_put_u8(&frame, recogniser->phase);
     for (uint8_t channel = 0; channel < SAMPLE_CHANNELS; channel++) {
         frame_put_u16(&frame, (uint16_t)sample[channel]);
     }
@@ -85,7 +86,7 @@ static void take_sample(recogniser_t *state) {
         return;
     }
     if (in_frames) {
-        send_sample(state->recogniser.samples, sample);
+        send_sample(&state->recogniser, sample);
     }
     if (RECOGNISER_UPDATE(state, sample, &event)) {
         announce(&event);
@@ -135,7 +136,20 @@ void live_put_status(frame_t *reply) {
     frame_put_u8(reply, (uint8_t)reported_status);
 }
 
+bool live_put_description(frame_t *reply) {
+    static const uint8_t description[] WARPSPOT_FLASH = {SAMPLE_DESCRIPTION};
+    for (uint8_t index = 0; index < sizeof description; index++) {
+        frame_put_u8(reply, WARPSPOT_READ(uint8_t, description[index]));
+    }
+    return true;
+}
+
 #else
+
+bool live_put_description(frame_t *reply) {
+    (void)reply;
+    return false;
+}
 
 bool live_start(bool framed) {
     (void)framed;

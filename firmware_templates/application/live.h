@@ -14,4 +14,7 @@ void live_poll(recogniser_t *state);
 
 void live_put_status(frame_t *reply);
 
+/* The rate, and each channel's axis, scale and range. False if there is no sensor. */
+bool live_put_description(frame_t *reply);
+
 #endif

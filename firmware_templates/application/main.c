@@ -57,6 +57,8 @@ static bool serve(uint8_t kind, const uint8_t *payload, uint16_t size) {
         }
         replaying = false;
         return true;
+    case KIND_DESCRIBE:
+        return live_put_description(&reply);
     default:
         return false;
     }

@@ -15,6 +15,7 @@ enum {
     KIND_SAMPLES = 0x04,
     KIND_FINISH = 0x05,
     KIND_LIVE = 0x06,
+    KIND_DESCRIBE = 0x07,
     KIND_SAMPLE = 0x40, /* this and the next two come unasked */
     KIND_EVENT = 0x41,
     KIND_SENSOR = 0x42,

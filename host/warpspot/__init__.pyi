@@ -1,11 +1,15 @@
 from .api.assessment import evaluate as evaluate
 from .api.building import build as build
+from .api.building import capture as capture
 from .api.building import generate as generate
+from .api.capturing import Guide as Guide
+from .api.capturing import record as record
 from .api.demonstration import demo as demo
 from .api.diagnosis import doctor as doctor
 from .api.flashing import flash as flash
 from .api.inspection import inspect as inspect
 from .api.prediction import predict as predict
+from .api.spotting_live import live as live
 from .api.summary import summarise as summarise
 from .api.training import train as train
 from .api.verification import verify as verify

@@ -2,6 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from warpspot.errors import OutputError, WarpspotError
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries these folders inside the package; a checkout has them at its top.
@@ -10,6 +15,12 @@ BOARDS = _ROOT / "boards"
 TEMPLATES = _ROOT / "firmware_templates"
 
 PathLike = str | os.PathLike[str]
+Content = TypeVar("Content")
+
+
+class _Heading(msgspec.Struct):
+    format: str = ""
+    version: int = 0
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -25,3 +36,40 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_replaceable(path: Path, format_name: str) -> None:
+    """Refuse to put a file in the place of anything but one of its own kind."""
+    if path.is_dir():
+        raise OutputError(f"{path} is a folder; name a file")
+    if path.exists():
+        with path.open("rb") as file:
+            head = file.read(4096)
+        if head.strip() and format_name.encode() not in head:
+            raise OutputError(
+                f"{path} exists and is not a {format_name.removeprefix('warpspot-')} file; choose another name"
+            )
+
+
+def read_versioned(
+    path: Path, kind: type[Content], format_name: str, version: int, max_bytes: int, error: type[WarpspotError]
+) -> Content:
+    """Read one of warpspot's JSON files, which begin with their format and its version."""
+    noun = f"{format_name.replace('-', ' ')} file"
+    if not path.is_file():
+        raise error(f"{path}: no such file")
+    if path.stat().st_size > max_bytes:
+        raise error(f"{path} is not a {noun}: it is larger than {max_bytes // 2**20} MiB")
+    content = path.read_bytes()
+    try:
+        heading = msgspec.json.decode(content, type=_Heading)
+        if (heading.format, heading.version) == (format_name, version):
+            return msgspec.json.decode(content, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, error) as cause:
+        raise error(f"{path} is damaged, or not a {noun}: {cause}") from None
+    if heading.format == format_name and heading.version > version:
+        raise error(
+            f"{path} has the newer format version {heading.version}, and this warpspot reads version {version}; "
+            "upgrade warpspot"
+        )
+    raise error(f"{path} is not a {noun}: its format or version is missing")

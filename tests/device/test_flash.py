@@ -17,6 +17,7 @@ from warpspot.device.emulators.bench import Bench
 from warpspot.device.process import on_terminal
 from warpspot.errors import DeviceError, SensorError, ToolError
 from warpspot.hardware.boards import load_board
+from warpspot.pytest_plugin import Device
 
 BOOTLOADERS = Path("/usr/share/arduino/hardware/arduino/avr/bootloaders")
 
@@ -48,6 +49,18 @@ def test_avrdude_uploads_through_the_bootloader(tmp_path, model, unseen, board):
         assert result.model_hash == model.hash
         assert "sensor as: missing" in result.warnings[0]
         assert warpspot.verify(model, unseen.cut(0, 300), board=board, port=port, elf=result.elf).passed
+
+
+def test_the_plugin_flashes_a_board_on_a_port_and_tests_it(tmp_path, model, unseen):
+    with simavr.start(Bench(bootloader("uno", tmp_path), load_board("uno"), tmp_path, real_time=True)) as port:
+        events = Device("uno", None, port, tmp_path).spot(model, unseen.cut(0, unseen.gestures[1].start))
+    assert [event.label for event in events] == [unseen.gestures[0].label]
+
+
+def test_capture_firmware_needs_no_model(cli, tmp_path):
+    with simavr.start(Bench(bootloader("uno", tmp_path), load_board("uno"), tmp_path, real_time=True)) as port:
+        result = cli("flash", "--port", port, "--sensor", "adxl345", "--rate", 100)
+    assert warpspot.capture(sensor="adxl345", rate_hz=100).hash in result.stdout
 
 
 def test_gdb_uploads_into_an_emulated_cortex_m4(tmp_path, model):

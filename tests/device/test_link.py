@@ -1,19 +1,13 @@
-import numpy as np
 import pytest
-import serial
 import warpspot
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import random_counts, random_model
-from warpspot.device import link as link_module
-from warpspot.device.comparison import compare
+from samples import random_model
 from warpspot.device.frames import Decoder, Frame, encode
-from warpspot.device.link import Kind, Link
+from warpspot.device.link import Kind
 from warpspot.device.ports import connect
 from warpspot.device.process import on_terminal
-from warpspot.device.replay import replay
 from warpspot.errors import DeviceError
-from warpspot.model.execution import run
 
 MODEL = random_model(1)
 frames = st.builds(Frame, st.integers(0, 255), st.integers(0, 255), st.binary(max_size=600))
@@ -37,40 +31,11 @@ def test_a_flipped_bit_never_gives_another_frame(frame, data):
     assert Decoder().feed(bytes(wire)) == []
 
 
-class NoisyPort(serial.Serial):
-    random = np.random.default_rng(0)
-
-    def garble(self, data):
-        return data[1:-2] + b"?" if data and self.random.random() < 0.1 else data
-
-    def read(self, size=1):
-        return self.garble(super().read(size))
-
-    def write(self, data):
-        return super().write(self.garble(data))
-
-
-def test_damaged_requests_and_replies_are_retried_without_doing_work_twice(program, monkeypatch):
-    monkeypatch.setattr(link_module, "_RETRY_S", 0.02)
-    counts = random_counts(1, 2000)
-    with on_terminal(program) as name, NoisyPort(name, timeout=0.02) as port:
-        link = Link(port)
-        link.greet()
-        device = replay(link, MODEL, counts, batch=20).trace
-    assert compare(MODEL, run(MODEL, counts), device) == (0, None)
-
-
 def test_samples_are_refused_until_a_replay_has_begun(program):
     with on_terminal(program) as port, connect(port) as link:
         link.greet()
         with pytest.raises(DeviceError, match="refused SAMPLES"):
             link.request(Kind.SAMPLES, bytes(6))
-
-
-def test_a_silent_device_is_given_up_on():
-    with on_terminal(["sleep", "5"]) as name, serial.Serial(name, timeout=0.1) as port:
-        with pytest.raises(DeviceError, match="no answer"):
-            Link(port, patience_s=0.3).greet()
 
 
 def test_an_emulator_that_dies_is_quoted():

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import random_counts, random_model
 from warpspot.model import execution, kernels
-from warpspot.model.schema import MATCH
+from warpspot.model.schema import MATCH, Spotter
 
 # The worked example of Roggen et al., 2015: reward 8, and a penalty of the symbols' difference.
 TEMPLATE = np.array([11, 12, 9, 10])
@@ -13,14 +13,18 @@ DIFFERENCES = np.abs(np.arange(14)[:, None] - TEMPLATE)
 COSTS = np.where(DIFFERENCES, DIFFERENCES, MATCH).astype(np.uint8)
 
 
+def spot(threshold):
+    return execution.spot(STREAM, COSTS, Spotter(0, 0, (), 8, 1, threshold, window=2, longest=100))
+
+
 def test_published_scores():
-    spots, scores = kernels.spot(STREAM, COSTS, 0, 8, 1000, 2, 100)
+    spots, scores = spot(threshold=1000)
     assert scores.tolist() == [-3, 4, 11, 23, 32, 30, 29, 28, 24, 23, 21, 21, 21, 20, 18, 22]
     assert len(spots) == 0
 
 
 def test_reset_and_replay_find_three_gestures_in_the_published_stream():
-    spots, _ = kernels.spot(STREAM, COSTS, 0, 8, 20, 2, 100)
+    spots, _ = spot(threshold=20)
     assert spots[:, 1:].tolist() == [[1, 5, 7, 32], [7, 12, 14, 21], [13, 16, 16, 21]]
 
 
@@ -45,3 +49,12 @@ def test_scores_stay_inside_the_range_that_rules_out_overflow(seed):
     for column, spotter in zip(scores.T, model.spotters, strict=True):
         cells = len(spotter.template)
         assert -cells * spotter.penalty <= column.min() <= column.max() <= cells * spotter.reward
+
+
+@given(seed=st.integers(0, 10_000), cuts=st.lists(st.integers(0, 400), max_size=60))
+def test_a_stream_in_pieces_gives_the_same_as_in_one(seed, cuts):
+    model, counts = random_model(seed), random_counts(seed, 400)
+    runner, whole = execution.Runner(model), execution.run(model, counts)
+    traces = [*map(runner.feed, np.split(counts, sorted(cuts))), runner.feed(counts[:0], finish=True)]
+    assert np.array_equal(np.vstack([trace.scores for trace in traces]), whole.scores)
+    assert [event for trace in traces for event in trace.events] == whole.events

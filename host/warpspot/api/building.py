@@ -12,6 +12,7 @@ from warpspot.firmware.project import Design, write_project
 from warpspot.firmware.sources import DEFAULT_NAME, c_name
 from warpspot.hardware.boards import DEFAULT_BOARD, load_board
 from warpspot.hardware.sensors import NO_SENSOR, Wiring, load_sensor, parse_axes, wire
+from warpspot.model.capture import CAPTURE_RATE_HZ, capture_model
 from warpspot.model.schema import Contract, Model
 from warpspot.model.storage import ModelSource, load_model
 
@@ -87,13 +88,21 @@ def build(
     return Firmware(folder, image.elf, image.flash_bytes, image.static_ram_bytes, warnings)
 
 
+def capture(*, board: str = DEFAULT_BOARD, sensor: str | None = None, rate_hz: float | None = None) -> Model:
+    """Stands in for a model in `generate`, `build` and `flash`: the firmware then only streams its sensor."""
+    quantities = load_sensor(sensor or load_board(board).sensor).quantities
+    return capture_model(quantities, rate_hz or CAPTURE_RATE_HZ, board)
+
+
 def check_folder(model: ModelSource, board: str) -> Path:
     """Where checks build by default, apart from the project that the user may have adapted."""
     return Path("generated", f"{c_name(None, _stem(model))}-{board}-check")
 
 
 def _stem(model: ModelSource) -> str:
-    return DEFAULT_NAME if isinstance(model, Model) else Path(model).stem
+    if isinstance(model, Model):
+        return "capture" if model.training.method == "capture" else DEFAULT_NAME
+    return Path(model).stem
 
 
 def _wiring(contract: Contract, chosen: str | None, usual: str, axes: str) -> tuple[Wiring | None, list[str]]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from warpspot.errors import WarpspotError
-from warpspot.files import PathLike
+from warpspot.files import PathLike, check_replaceable
 from warpspot.hardware.boards import DEFAULT_BOARD, load_board
 from warpspot.model.contract import derive_contract
 from warpspot.model.schema import Model
-from warpspot.model.storage import check_replaceable, save_model
+from warpspot.model.storage import FORMAT, save_model
 from warpspot.recordings.sources import Data, read
 from warpspot.spotting.wlcss import train_wlcss
 
@@ -32,7 +32,7 @@ def train(
         raise WarpspotError(f"unknown method {method!r}; choose {', '.join(_METHODS)}")
     target = load_board(board)
     if output is not None:
-        check_replaceable(Path(output))
+        check_replaceable(Path(output), FORMAT)
     recordings = read(data, background=background, rate_hz=rate_hz, unit=unit)
     model = _METHODS[method](recordings, derive_contract(recordings, channels), target, seed)
     if output is not None:

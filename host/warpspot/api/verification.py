@@ -1,25 +1,32 @@
-"""`verify`: proof that the firmware gives the host's answers, and what it costs."""
+"""`verify`: proof that the firmware gives the expected answers, and what it costs."""
 
+import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from warpspot.api.building import build, check_folder
-from warpspot.device.comparison import Mismatch, compare
+from warpspot.device.comparison import Mismatch, compare, compare_events
 from warpspot.device.emulators.catalogue import choose_emulator
 from warpspot.device.link import Kind
 from warpspot.device.ports import connect
+from warpspot.device.regression import FORMAT, Limits, Regression, Run, load_regression, save_regression
 from warpspot.device.replay import Replay, replay
-from warpspot.errors import ToolError
-from warpspot.files import PathLike
+from warpspot.errors import DataError, ToolError
+from warpspot.files import PathLike, check_replaceable
 from warpspot.firmware.image import read_image
 from warpspot.hardware.boards import DEFAULT_BOARD, load_board
-from warpspot.hardware.cost import Cost, excesses
-from warpspot.model.contract import conform
-from warpspot.model.execution import run
+from warpspot.hardware.cost import Cost, excesses, over_limits
+from warpspot.model.contract import Stream, conform
+from warpspot.model.execution import Trace, in_rows, run
+from warpspot.model.schema import Model
 from warpspot.model.storage import ModelSource, load_model
 from warpspot.recordings.sources import Data, read
+
+_HEADROOM = 1.05  # of a regression file's limits over its own run
 
 
 @dataclass(frozen=True)
@@ -42,78 +49,141 @@ class Verification:
     stack_bytes: int | None
     cycles_per_sample: PerSample | None
     instructions_per_sample: PerSample | None  # what emulated ARM boards give instead
-    excesses: list[str]  # each way in which the run went past the board's limits
+    excesses: list[str]  # each way in which the run went past a limit
 
     @property
     def passed(self) -> bool:
         return not self.mismatches and not self.excesses
 
 
+@dataclass(frozen=True)
+class _Case:
+    path: str
+    stream: Stream
+    saved: Run | None = None
+
+
 def verify(
     model: ModelSource,
-    data: Data,
+    data: Data = (),
     output: PathLike | None = None,
     *,
     board: str = DEFAULT_BOARD,
     emulator: str | None = None,
     port: str | None = None,
     elf: PathLike | None = None,
+    regression: PathLike | None = None,
+    save: PathLike | None = None,
+    max_flash: int | None = None,
+    max_ram: int | None = None,
+    max_cycles: int | None = None,
     rate_hz: float | None = None,
     unit: str | None = None,
 ) -> Verification:
     """Compare each stage of the firmware's run with the host's, on an emulator or on the board at `port`.
 
-    The firmware is built unless `elf` is given. A board must have been flashed with the model already.
+    The firmware is built unless `elf` is given; a board must have been flashed already. A run that passes
+    can be saved, and given later as `regression` in place of `data`.
     """
     if port and emulator:
         raise ToolError("give --port or --emulator, not both")
+    if bool(data) == bool(regression):
+        raise DataError("give either recordings or --regression")
+    if save:
+        check_replaceable(Path(save), FORMAT)
     loaded, target = load_model(model), load_board(board)
     machine = None if port else choose_emulator(target, emulator)
-    streams = [
-        (recording, stream)
-        for recording in read(data, rate_hz=rate_hz, unit=unit)
-        for stream in conform(recording, loaded.sensor)
-    ]
+    earlier = load_regression(Path(regression)) if regression else None
+    cases = _saved_cases(loaded, earlier) if earlier else _cases(loaded, data, rate_hz, unit)
     image = read_image(Path(elf or build(model, output or check_folder(model, board), board=board).elf), target)
 
     with ExitStack() as stack:
         url = stack.enter_context(machine.run(image.elf, target)).port if machine else str(port)
         link = stack.enter_context(connect(url, target.boot_seconds if port else 0))
         greeting = link.greet(loaded.hash)
-        replays = [replay(link, loaded, stream.counts, greeting.batch) for _, stream in streams]
+        replays = [replay(link, loaded, case.stream.counts, greeting.batch) for case in cases]
         stack_bytes = link.status().stack_bytes
         if greeting.has_sensor:
             link.request(Kind.LIVE, b"\0")  # back to its own work
 
-    mismatches, first_mismatch = 0, None
-    for (recording, stream), result in zip(streams, replays, strict=True):
-        count, first = compare(loaded, run(loaded, stream.counts), result.trace)
-        mismatches += count
-        if first and not first_mismatch:
-            row = stream.rows[min(first.sample, len(stream.counts) - 1)]
-            first_mismatch = replace(first, path=recording.path, sample=int(row))
-
-    samples = sum(len(stream.counts) for _, stream in streams)
+    same_model = earlier is not None and earlier.model_hash == loaded.hash
+    differences = [_compare(loaded, case, each.trace, same_model) for case, each in zip(cases, replays, strict=True)]
+    samples = sum(len(case.stream.counts) for case in cases)
     ticks_per_instruction = machine.ticks_per_instruction if machine else None
     work = _per_sample(replays, samples, ticks_per_instruction or 1)
+    cycles, instructions = (None, work) if ticks_per_instruction else (work, None)
     cost = Cost(image.flash_bytes, image.static_ram_bytes + stack_bytes, work.max if work else 0)
-    return Verification(
+    measured = Limits(
+        cost.flash_bytes, cost.ram_bytes, cycles.max if cycles else None, instructions.max if instructions else None
+    )
+    # An instruction takes a cycle at least, so a limit on cycles binds instructions too.
+    limits = _merged(
+        Limits(max_flash, max_ram, max_cycles, max_cycles),
+        earlier.limits if earlier and earlier.board == board else Limits(),
+    )
+    result = Verification(
         board=board,
         target=machine.name if machine else url,
         samples=samples,
-        events=sum(len(result.trace.events) for result in replays),
-        mismatches=mismatches,
-        first_mismatch=first_mismatch,
+        events=sum(len(each.trace.events) for each in replays),
+        mismatches=sum(count for count, _ in differences),
+        first_mismatch=next((first for _, first in differences if first), None),
         elf=image.elf,
         flash_bytes=cost.flash_bytes,
         ram_bytes=cost.ram_bytes,
         stack_bytes=stack_bytes or None,
-        cycles_per_sample=None if ticks_per_instruction else work,
-        instructions_per_sample=work if ticks_per_instruction else None,
-        excesses=excesses(cost, loaded, target),
+        cycles_per_sample=cycles,
+        instructions_per_sample=instructions,
+        excesses=excesses(cost, loaded, target) + _past(measured, limits),
     )
+    if save and result.passed:
+        runs = [
+            Run.of(Path(case.path).name, case.stream.counts, each.trace)
+            for case, each in zip(cases, replays, strict=True)
+        ]
+        roomy = Limits(*(each and math.ceil(_HEADROOM * each) for each in structs.astuple(measured)))
+        saved = Regression(
+            model_hash=loaded.hash,
+            board=board,
+            measured=measured,
+            limits=_merged(limits, roomy),
+            sensor=loaded.sensor,
+            runs=runs,
+        )
+        save_regression(saved, Path(save))
+    return result
+
+
+def _cases(model: Model, data: Data, rate_hz: float | None, unit: str | None) -> list[_Case]:
+    recordings = read(data, rate_hz=rate_hz, unit=unit)
+    return [_Case(each.path, stream) for each in recordings for stream in conform(each, model.sensor)]
+
+
+def _saved_cases(model: Model, earlier: Regression) -> list[_Case]:
+    return [_Case(each.name, conform(each.recording(earlier.sensor), model.sensor)[0], each) for each in earlier.runs]
+
+
+def _compare(model: Model, case: _Case, device: Trace, same_model: bool) -> tuple[int, Mismatch | None]:
+    stream, saved = case.stream, case.saved
+    count, first = compare(model, saved.trace() if saved and same_model else run(model, stream.counts), device)
+    if first:
+        return count, replace(first, path=case.path, sample=int(stream.rows[min(first.sample, len(stream.counts) - 1)]))
+    if saved and not same_model:  # another model has other stages and scores, so only its events must agree
+        found = [replace(in_rows(event, stream), score=0) for event in device.events]
+        count, first = compare_events([replace(event, score=0) for event in saved.events], found)
+    return count, first and replace(first, path=case.path)
 
 
 def _per_sample(replays: Sequence[Replay], samples: int, ticks_per_unit: float) -> PerSample | None:
     total, most = sum(each.total_ticks for each in replays), max(each.most_ticks for each in replays)
     return PerSample(total / samples / ticks_per_unit, round(most / ticks_per_unit)) if most else None
+
+
+def _merged(first: Limits, second: Limits) -> Limits:
+    return Limits(*(mine or other for mine, other in zip(structs.astuple(first), structs.astuple(second), strict=True)))
+
+
+def _past(measured: Limits, limits: Limits) -> list[str]:
+    names = ("bytes of flash", "bytes of RAM", "cycles in one sample", "instructions in one sample")
+    budgets = zip(structs.astuple(measured), structs.astuple(limits), names, strict=True)
+    return over_limits((needed, limit, name) for needed, limit, name in budgets if needed and limit)

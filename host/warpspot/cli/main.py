@@ -180,7 +180,9 @@ def build(
 
 @app.command()
 def flash(
-    model: options.ModelFile,
+    model: Annotated[
+        Path | None, Argument(metavar="[MODEL]", help="Without one, the firmware only streams its sensor for `record`.")
+    ] = None,
     output: options.Folder = None,
     board: options.Board = "uno",
     port: options.Port = None,
@@ -189,11 +191,15 @@ def flash(
     name: options.Name = None,
     toolchain: options.Toolchain = "system",
     gdb: Annotated[str | None, Option(metavar="HOST:PORT", help="Upload through this GDB server.")] = None,
+    rate: Annotated[float | None, Option(metavar="HZ", help="The sample rate without a model.  [default: 50]")] = None,
     json: options.Json = False,
 ) -> None:
     """Build the firmware, put it on a board, and check that it runs."""
+    if model and rate:
+        raise WarpspotError("the model decides the rate; leave out --rate")
+    source = model or warpspot.capture(board=board, sensor=sensor, rate_hz=rate)
     flashed = warpspot.flash(
-        model, output, board=board, port=port, sensor=sensor, axes=axes, name=name, toolchain=toolchain, gdb=gdb
+        source, output, board=board, port=port, sensor=sensor, axes=axes, name=name, toolchain=toolchain, gdb=gdb
     )
     _show(flashed, json, text.flashed)
 
@@ -201,7 +207,7 @@ def flash(
 @app.command()
 def verify(
     model: options.ModelFile,
-    data: options.Data,
+    data: Annotated[list[Path] | None, Argument(metavar="[DATA...]", help="CSV files, or folders of them.")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="DIR", help="[default: generated/NAME-BOARD-check]")
     ] = None,
@@ -209,12 +215,113 @@ def verify(
     emulator: options.Emulator = None,
     port: options.Port = None,
     elf: Annotated[Path | None, Option(help="Take this program instead of building one.")] = None,
+    save: Annotated[Path | None, Option(metavar="FILE", help="Save a run that passes as a regression file.")] = None,
+    regression: Annotated[Path | None, Option(metavar="FILE", help="Replay this instead of DATA.")] = None,
+    max_flash: Annotated[int | None, Option(min=1, metavar="BYTES")] = None,
+    max_ram: Annotated[int | None, Option(min=1, metavar="BYTES")] = None,
+    max_cycles: Annotated[int | None, Option(min=1, metavar="N", help="For the worst sample.")] = None,
     rate: options.Rate = None,
     unit: options.Unit = None,
     json: options.Json = False,
 ) -> None:
     """Check that the firmware gives the host's answers, bit for bit."""
     result = warpspot.verify(
-        model, data, output, board=board, emulator=emulator, port=port, elf=elf, rate_hz=rate, unit=unit
+        model,
+        data or (),
+        output,
+        board=board,
+        emulator=emulator,
+        port=port,
+        elf=elf,
+        regression=regression,
+        save=save,
+        max_flash=max_flash,
+        max_ram=max_ram,
+        max_cycles=max_cycles,
+        rate_hz=rate,
+        unit=unit,
     )
     _show(result, json, text.verification)
+
+
+@app.command()
+def record(
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Files go into DIR/LABEL/.")],
+    label: Annotated[str, Option(help="The gesture's name.")] = "background",
+    count: Annotated[int | None, Option(min=1, metavar="N", help="Repetitions.  [default: 10]")] = None,
+    seconds: options.Seconds = None,
+    port: options.Port = None,
+    board: options.Board = "uno",
+    emulator: options.Emulator = None,
+    play: options.Play = None,
+    fast: options.Fast = False,
+    baud: options.Baud = 115_200,
+    channels: options.Columns = None,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
+    json: options.Json = False,
+) -> None:
+    """Record repetitions of a gesture, or some seconds of background."""
+    from warpspot.cli.display import terminal_guide
+
+    result = warpspot.record(
+        output,
+        label,
+        count=count,
+        seconds=seconds,
+        port=port,
+        board=board,
+        emulator=emulator,
+        play=play,
+        real_time=not fast,
+        baud=baud,
+        channels=options.listed(channels),
+        rate_hz=rate,
+        unit=unit,
+        guide=terminal_guide(redo=sys.stdin.isatty() and not seconds),
+    )
+    _show(result, json, text.recorded)
+
+
+@app.command()
+def live(
+    model: options.ModelFile,
+    port: options.Port = None,
+    board: Annotated[
+        str | None, Option(metavar="NAME", help="[default: the one that the model was trained for]")
+    ] = None,
+    emulator: options.Emulator = None,
+    play: options.Play = None,
+    fast: options.Fast = False,
+    seconds: options.Seconds = None,
+    save: Annotated[Path | None, Option(metavar="FILE", help="Also save the samples as a recording.")] = None,
+    baud: options.Baud = 115_200,
+    channels: options.Columns = None,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
+    json: Annotated[bool, Option("--json", help="Print each event as a line of JSON.")] = False,
+) -> None:
+    """Show gestures as they happen."""
+    from warpspot.cli.display import LiveScreen
+
+    loaded = warpspot.load_model(model)
+    screen = LiveScreen(loaded, json)
+    run = warpspot.live(
+        loaded,
+        port=port,
+        board=board,
+        emulator=emulator,
+        play=play,
+        real_time=not fast,
+        seconds=seconds,
+        save=save,
+        baud=baud,
+        channels=options.listed(channels),
+        rate_hz=rate,
+        unit=unit,
+        on_warning=screen.warn,
+        on_view=screen.on_view,
+    )
+    screen.follow(run)
+    if run.tally.disagreements:
+        raise typer.Exit(1)

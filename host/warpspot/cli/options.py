@@ -9,19 +9,24 @@ Data = Annotated[list[Path], Argument(metavar="DATA...", help="CSV files, or fol
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file from `train`.")]
 Axes = Annotated[str, Option(help="The sensor's axes for the recordings' x, y and z, such as -y,x,z.")]
 Background = Annotated[list[Path] | None, Option(metavar="DATA", help="Motion with no gesture; may be repeated.")]
+Baud = Annotated[int, Option(min=1, help="For a board that only prints numbers.")]
 Board = Annotated[str, Option(metavar="NAME", help="uno, mega2560, nucleo_f401re, disco_f407vg, pi_zero or native.")]
 Channels = Annotated[str | None, Option(metavar="A,B,C", help="The columns to use.  [default: all]")]
+Columns = Annotated[str | None, Option(metavar="A,B,C", help="Names for a board's columns of numbers.")]
 Emulator = Annotated[
     str | None, Option(metavar="NAME", help="simavr, qemu or renode.  [default: the board's usual one]")
 ]
+Fast = Annotated[bool, Option("--fast", help="Play as fast as the emulator can, not in real time.")]
 Folder = Annotated[
     Path | None, Option("--output", "-o", metavar="DIR", help="The project.  [default: generated/NAME-BOARD]")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Method = Annotated[str, Option(metavar="NAME", help="How to train: wlcss.")]
 Name = Annotated[str | None, Option(help="The prefix of the model's C names.  [default: the model file's name]")]
+Play = Annotated[list[Path] | None, Option(metavar="DATA", help="Use an emulator, whose sensor plays this.")]
 Port = Annotated[str | None, Option(help="A serial port, a pyserial URL, or ssh://user@host for a Pi.")]
-Rate = Annotated[float | None, Option(metavar="HZ", help="The sample rate of files without a time column.")]
+Rate = Annotated[float | None, Option(metavar="HZ", help="The sample rate of data that does not state it.")]
+Seconds = Annotated[float | None, Option(min=0.001, metavar="S", help="Stop after this long.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same data and seed give the same model.")]
 Sensor = Annotated[
     str | None, Option(metavar="NAME", help="mpu6050, adxl345, or none for replay only.  [default: mpu6050]")

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from warpspot.api.building import Firmware, Project
+    from warpspot.api.capturing import Recorded
     from warpspot.api.demonstration import Demonstration
     from warpspot.api.diagnosis import Diagnosis
     from warpspot.api.flashing import Flashed
     from warpspot.api.inspection import Inspection
     from warpspot.api.prediction import Prediction
+    from warpspot.api.spotting_live import Tally
     from warpspot.api.summary import ModelSummary
     from warpspot.api.verification import Verification
     from warpspot.evaluation.metrics import Metrics
@@ -83,6 +85,17 @@ def project(result: Project) -> Lines:
     yield f"Wrote {result.folder}" + (f", with a driver for the {result.sensor}" if result.sensor else "")
 
 
+def recorded(result: Recorded) -> Lines:
+    where = f" in {result.files[0].parent}" if result.files else ""
+    files, lost = _counted(len(result.files), "file"), _counted(result.lost, "sample")
+    yield f"Recorded {files}{where} at {result.rate_hz:g} Hz; {lost} lost"
+
+
+def tally(result: Tally) -> str:
+    counts = [(result.samples, "sample"), (result.events, "event"), (result.disagreements, "disagreement")]
+    return f"{', '.join(_counted(*each) for each in counts)}; {_counted(result.lost, 'sample')} lost"
+
+
 def flashed(result: Flashed) -> Lines:
     yield f"{result.board} on {result.port} now runs model {result.model_hash}"
 
@@ -100,7 +113,7 @@ def verification(result: Verification) -> Lines:
     )
     if first := result.first_mismatch:
         yield f"  first at sample {first.sample} of {first.path}, in the {first.stage}:"
-        yield f"  the host has {first.host}, the device {first.device}"
+        yield f"  expected {first.expected}, but the device has {first.device}"
     stack = f", with {result.stack_bytes} of stack" if result.stack_bytes else ", and the stack"
     yield f"  flash   {result.flash_bytes:,} bytes"
     yield f"  RAM     {result.ram_bytes:,} bytes{stack}"
@@ -109,7 +122,7 @@ def verification(result: Verification) -> Lines:
     if counted := result.instructions_per_sample:
         yield f"  instructions  {counted.mean:,.0f} per sample, at most {counted.max:,}"
     for excess in result.excesses:
-        yield f"  does not fit: {excess}"
+        yield f"  past a limit: {excess}"
 
 
 def _channels(names: Sequence[str], units: Sequence[str]) -> str:

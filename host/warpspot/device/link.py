@@ -2,6 +2,7 @@
 
 import struct
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -9,12 +10,15 @@ import serial
 
 from warpspot.device.frames import Decoder, Frame, encode
 from warpspot.errors import DeviceError
+from warpspot.model.execution import Event
 
 PROTOCOL_VERSION = 1
 PATIENCE_S = 10  # a board that resets when its port opens is deaf for about 2 s
 READ_S = 0.1
 
 _RETRY_S = 0.25
+_GATHER_S = 0.002  # a stream is read at most this often, which saves most of its cost
+_EVENT = struct.Struct("<BIIIh")  # label, start, end, reported, score
 _REPLY, _REFUSED = 0x80, 0xFF
 SENSOR_STATES = ("ok", "missing", "stuck bus", "other chip")
 
@@ -26,6 +30,10 @@ class Kind(IntEnum):
     SAMPLES = 4
     FINISH = 5
     LIVE = 6
+    DESCRIBE = 7
+    SAMPLE = 0x40  # this and the next two come unasked
+    EVENT = 0x41
+    SENSOR = 0x42
 
 
 @dataclass(frozen=True)
@@ -45,18 +53,30 @@ class Status:
     sensor: str  # one of SENSOR_STATES
 
 
+class RefusedError(DeviceError):
+    """The device did not expect the request, as after a restart."""
+
+
+def unpack_event(payload: bytes, labels: Sequence[str], first_sample: int) -> Event:
+    """`first_sample` is the device's number for the sample that the host calls 0."""
+    label, *times, score = _EVENT.unpack(payload)
+    start, end, reported = ((time - first_sample) % 2**32 for time in times)
+    return Event(labels[label] if label < len(labels) else f"#{label}", start, end, reported, score)
+
+
 class Link:
-    def __init__(self, port: serial.Serial, patience_s: float = PATIENCE_S) -> None:
+    def __init__(self, port: serial.Serial) -> None:
         self._port = port
-        self._patience_s = patience_s
         self._decoder = Decoder()
         self._sequence = 0
         self._slowest_s = 0.0  # of recent round trips
+        self._read_at = 0.0
+        self._unasked: list[Frame] = []
 
     def listen(self, seconds: float) -> None:
         """Wait until the device speaks, for at most this long."""
         give_up = time.monotonic() + seconds
-        while time.monotonic() < give_up and not self._read():
+        while time.monotonic() < give_up and not self.read():
             pass
 
     def greet(self, expected_hash: str | None = None) -> Greeting:
@@ -77,30 +97,70 @@ class Link:
 
     def request(self, kind: Kind, payload: bytes = b"") -> bytes:
         """The reply's payload. The device does a repeated request once, so asking again is safe."""
+        reply = self._exchange(kind, payload, lambda chunk: False)
+        assert reply is not None
+        return reply
+
+    def answers(self, unless: Callable[[bytes], bool]) -> bool:
+        """True if the device answers a greeting, and False as soon as `unless` accepts what it sends."""
+        return self._exchange(Kind.HELLO, b"", unless) is not None
+
+    def tell(self, kind: Kind, payload: bytes) -> bytes:
+        """Send a request once, and give its bytes."""
         self._sequence = (self._sequence + 1) % 256
         message = b"\0" + encode(Frame(kind, self._sequence, payload))
-        first_sent = retry = time.monotonic()
-        # Asking again before a slow line has answered would only slow it further.
-        wait_s = max(_RETRY_S, 2 * self._slowest_s)
-        attempts = 0
-        while (now := time.monotonic()) < first_sent + self._patience_s:
-            if now >= retry:
-                self._write(message)
-                retry, attempts = now + min(wait_s * 1.5**attempts, self._patience_s / 4), attempts + 1
-            for frame in self._decoder.feed(self._read()):
-                if frame.sequence == self._sequence and frame.kind == kind | _REPLY:
-                    if attempts == 1:
-                        self._slowest_s = max(0.99 * self._slowest_s, time.monotonic() - first_sent)
-                    return frame.payload
-                if frame.sequence == self._sequence and frame.kind == _REFUSED:
-                    raise DeviceError(f"the device on {self._port.name} refused {kind.name}; did it restart?")
-        raise DeviceError(f"no answer from {self._port.name} in {self._patience_s:g} s")
+        self._write(message)
+        return message
 
-    def _read(self) -> bytes:
+    def unasked(self) -> list[Frame]:
+        """The frames that have come since the last reply, after a short wait if there are none."""
+        frames, self._unasked = self._unasked or self._decoder.feed(self.read(gather=True)), []
+        return [frame for frame in frames if frame.kind < _REPLY]
+
+    def read(self, gather: bool = False) -> bytes:
+        if gather and (pause_s := self._read_at + _GATHER_S - time.monotonic()) > 0:
+            time.sleep(pause_s)
         try:
-            return self._port.read(self._port.in_waiting or 1)
+            # A socket only says whether bytes are waiting, not how many.
+            chunk = self._port.read(1) if not self._port.in_waiting else b""
+            while len(chunk) < 2**16 and (waiting := self._port.in_waiting):
+                chunk += self._port.read(waiting)
         except OSError as error:
             raise DeviceError(f"lost the connection to {self._port.name}: {error}") from None
+        self._read_at = time.monotonic()
+        return chunk
+
+    def _exchange(self, kind: Kind, payload: bytes, unless: Callable[[bytes], bool]) -> bytes | None:
+        message, first_sent = self.tell(kind, payload), time.monotonic()
+        # Asking again before a slow line has answered would only slow it further.
+        wait_s = max(_RETRY_S, 2 * self._slowest_s)
+        retry, retried, heard = first_sent + wait_s, False, b""
+        while (now := time.monotonic()) < first_sent + PATIENCE_S:
+            if now >= retry:
+                self._write(message)
+                wait_s = min(1.5 * wait_s, PATIENCE_S / 4)
+                retry, retried = now + wait_s, True
+            chunk = self.read()
+            heard = (heard + chunk)[-200:]
+            frames = self._decoder.feed(chunk)
+            for index, frame in enumerate(frames):
+                if frame.sequence == self._sequence and frame.kind == kind | _REPLY:
+                    if not retried:
+                        self._slowest_s = max(0.99 * self._slowest_s, time.monotonic() - first_sent)
+                    self._unasked = frames[index + 1 :]
+                    return frame.payload
+                if frame.sequence == self._sequence and frame.kind == _REFUSED:
+                    raise RefusedError(f"the device on {self._port.name} refused {kind.name}; did it restart?")
+            if unless(chunk):
+                return None
+        raise DeviceError(f"no answer from {self._port.name} in {PATIENCE_S} s: {self._diagnosis(heard)}")
+
+    def _diagnosis(self, heard: bytes) -> str:
+        if not heard:
+            return "it is silent; check the port, and put firmware on the board with `warpspot flash`"
+        if heard.isascii() and (lines := heard.decode().split("\n"))[1:]:
+            return f"it runs other firmware, which prints {lines[-2].strip()[:60]!r}"
+        return f"it sends bytes that make no sense at {self._port.baudrate} baud; check the baud rate"
 
     def _write(self, message: bytes) -> None:
         try:

@@ -58,20 +58,20 @@ def find_port(board: Board, name: str | None) -> Port:
 
 
 @contextmanager
-def open_port(url: str) -> Iterator[serial.Serial]:
+def open_port(url: str, baud: int = BAUD) -> Iterator[serial.Serial]:
     """Takes a device's name, any pyserial URL, or ssh://user@host for a Pi."""
     with ExitStack() as stack:
         name = stack.enter_context(on_terminal(["ssh", "--", url, _PI_COMMAND])) if url.startswith(SSH) else url
         try:
-            port = serial.serial_for_url(name, BAUD, timeout=READ_S, write_timeout=PATIENCE_S, exclusive=True)
+            port = serial.serial_for_url(name, baud, timeout=READ_S, write_timeout=PATIENCE_S, exclusive=True)
         except (OSError, ValueError) as error:
             raise DeviceError(f"cannot open {url}: {_HINTS.get(getattr(error, 'errno', 0), error)}") from None
         yield stack.enter_context(port)
 
 
 @contextmanager
-def connect(url: str, boot_seconds: float = 0) -> Iterator[Link]:
-    with open_port(url) as port:
+def connect(url: str, boot_seconds: float = 0, baud: int = BAUD) -> Iterator[Link]:
+    with open_port(url, baud) as port:
         link = Link(port)
         link.listen(boot_seconds)
         yield link

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from warpspot.device.link import Kind, Link
+from warpspot.device.link import Kind, Link, RefusedError, unpack_event
 from warpspot.model.contract import Counts
-from warpspot.model.execution import Event, Trace
+from warpspot.model.execution import Trace
 from warpspot.model.schema import Model
 from warpspot.progress import counter
 
 _SUMMARY = struct.Struct("<BBII")  # samples taken, steps made, total cycles, most cycles
-_EVENT = struct.Struct("<BIIIh")  # label, start, end, reported, score
+_ATTEMPTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,15 @@ class Replay:
 
 def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: int = 0) -> Replay:
     """`first_sample` is where the device's sample counter starts, so that a test can make it wrap."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return _replay_once(link, model, counts, batch, first_sample)
+        except RefusedError:  # it restarted, and has forgotten the stream
+            link.greet(model.hash)
+    return _replay_once(link, model, counts, batch, first_sample)
+
+
+def _replay_once(link: Link, model: Model, counts: Counts, batch: int, first_sample: int) -> Replay:
     step = np.dtype(
         [
             ("levels", "u1", (len(model.sensor.channels),)),
@@ -33,7 +42,7 @@ def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: i
     )
     link.request(Kind.REPLAY, struct.pack("<I", first_sample))
     samples = counts.astype("<i2")
-    steps, events = bytearray(), bytearray()
+    steps, events = bytearray(), []
     position = total_ticks = most_ticks = 0
     with counter(len(samples), "replaying") as progress:
         while position < len(samples):
@@ -41,7 +50,7 @@ def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: i
             taken, step_count, total, most = _SUMMARY.unpack_from(reply)
             steps_end = _SUMMARY.size + step_count * step.itemsize
             steps += reply[_SUMMARY.size : steps_end]
-            events += reply[steps_end:]
+            events.append(reply[steps_end:])
             position, total_ticks, most_ticks = (
                 position + taken,
                 total_ticks + total,
@@ -49,14 +58,8 @@ def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: i
             )
             progress.update(taken)
     while reply := link.request(Kind.FINISH):
-        events += reply
+        events.append(reply)
 
     stages = np.frombuffer(steps, step)
-    spotted = [_event(model, fields, first_sample) for fields in _EVENT.iter_unpack(events)]
+    spotted = [unpack_event(each, model.labels, first_sample) for each in events if each]
     return Replay(Trace(stages["levels"], stages["symbols"], stages["scores"], spotted), total_ticks, most_ticks)
-
-
-def _event(model: Model, fields: tuple[int, ...], first_sample: int) -> Event:
-    label, *times, score = fields
-    start, end, reported = ((time - first_sample) % 2**32 for time in times)
-    return Event(model.labels[label] if label < len(model.labels) else f"#{label}", start, end, reported, score)

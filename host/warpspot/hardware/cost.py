@@ -1,11 +1,14 @@
 """What a model's firmware will take on a board, known before it is built."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from warpspot.errors import FitError
 from warpspot.hardware.boards import Board
+from warpspot.hardware.sensors import description_size
 from warpspot.model.schema import Model
+from warpspot.recordings.units import AXES
 
 _FRAME_OVERHEAD = 4  # kind, sequence number and checksum
 _REPLY_OVERHEAD = _FRAME_OVERHEAD + 10 + 15  # with the summary and one event
@@ -33,7 +36,9 @@ def buffers(model: Model, board: Board) -> Buffers:
     factor, room = model.decimator.factor, board.family.frame_bytes
     steps = max(1, (room - _REPLY_OVERHEAD) // step)
     batch = max(1, min(steps * factor, (room - _FRAME_OVERHEAD) // sample, 255))
-    return Buffers(batch, _FRAME_OVERHEAD + batch * sample, _REPLY_OVERHEAD + math.ceil(batch / factor) * step)
+    reply = _REPLY_OVERHEAD + math.ceil(batch / factor) * step
+    description = _FRAME_OVERHEAD + description_size(min(len(model.sensor.channels), len(AXES)))
+    return Buffers(batch, max(_FRAME_OVERHEAD + batch * sample, _FRAME_OVERHEAD + 4), max(reply, description))
 
 
 def text_size(model: Model) -> int:
@@ -98,6 +103,10 @@ def excesses(cost: Cost, model: Model, board: Board) -> list[str]:
         (max(cost_table_sizes(model)), family.array_bytes, "bytes in one table"),
         (table_bytes(model, family.pointer_bytes), family.table_bytes, "bytes of tables"),
     ]
+    return over_limits(budgets)
+
+
+def over_limits(budgets: Iterable[tuple[int, int, str]]) -> list[str]:
     return [
         f"{needed - limit:,} {what} too many ({needed:,} of {limit:,})"
         for needed, limit, what in budgets

@@ -1,6 +1,7 @@
 """Sensors, and how one is set up and read so that it meets a model's contract."""
 
 import re
+import struct
 from dataclasses import dataclass
 
 import msgspec
@@ -8,11 +9,12 @@ import msgspec
 from warpspot.errors import SensorError
 from warpspot.hardware.descriptions import Description, fields
 from warpspot.model.schema import Channel, Contract
-from warpspot.recordings.units import Quantity, parse_unit
+from warpspot.recordings.units import AXES, Quantity, parse_unit
 
 NO_SENSOR = "none"
 GAIN_ONE = 4096  # as in sensor.c
 
+_RATE, _CHANNEL = struct.Struct("<f"), struct.Struct("<Bff")
 _RANGE_SLACK = 1.03  # a contract's 2,048 deg/s is a sensor's 2,000
 
 
@@ -62,6 +64,7 @@ class Wiring:
     sensor: Sensor
     settings: tuple[tuple[int, int], ...]  # register and value
     axes: tuple[Axis, ...]  # in the model's order
+    description: bytes  # what the firmware tells a host of its samples
 
     @property
     def burst_size(self) -> int:
@@ -88,7 +91,7 @@ def wire(sensor: Sensor, contract: Contract, axes: str = "x,y,z") -> Wiring:
         extents[quantity] = max(extents.get(quantity, 0), channel.range * size)
     ranges = {quantity: _range(sensor, quantity, extent) for quantity, extent in extents.items()}
 
-    wired = []
+    wired, description = [], _RATE.pack(contract.rate_hz)
     for channel, (quantity, letter, size) in zip(contract.channels, meanings, strict=True):
         sign, index = turned[letter]
         first = sensor.quantities[quantity].offset + 2 * index
@@ -97,8 +100,21 @@ def wire(sensor: Sensor, contract: Contract, axes: str = "x,y,z") -> Wiring:
         if not 0 < gain < 2**16:
             raise SensorError(f"the scale of {channel.name!r} is too far from the {sensor.title}'s")
         wired.append(Axis(channel.name, high, low, sign * gain))
+        code = next(code for code, axis in enumerate(AXES) if (axis[1], axis[0][-1]) == (quantity, letter))
+        description += _CHANNEL.pack(code, channel.scale * size, ranges[quantity].limit)
     settings = [(sensor.quantities[quantity].range_register, each.value) for quantity, each in ranges.items()]
-    return Wiring(sensor, (*sensor.start, (sensor.rate_register, rate.value), *settings), tuple(wired))
+    return Wiring(sensor, (*sensor.start, (sensor.rate_register, rate.value), *settings), tuple(wired), description)
+
+
+def description_size(channels: int) -> int:
+    return _RATE.size + channels * _CHANNEL.size
+
+
+def unpack_description(description: bytes) -> tuple[float, list[tuple[str, str, float, float]]]:
+    """The rate, and each channel's name, unit, units per count, and range."""
+    channels = _CHANNEL.iter_unpack(description[_RATE.size :])
+    rate_hz = float(f"{_RATE.unpack_from(description)[0]:.6g}")
+    return rate_hz, [(AXES[code][0], AXES[code][2], scale, limit) for code, scale, limit in channels]
 
 
 def parse_axes(axes: str) -> dict[str, tuple[int, int]]:

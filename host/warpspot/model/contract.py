@@ -18,7 +18,7 @@ Counts = NDArray[np.int16]
 
 FULL_SCALE = 32768
 # An int16 spans this many g or deg/s in every model, so that models can share one sensor's samples.
-_STANDARD_RANGE = {"acceleration": 16, "rotation": 2048}
+STANDARD_RANGE = {"acceleration": 16, "rotation": 2048}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,12 @@ def conform(recording: Recording, contract: Contract) -> list[Stream]:
     streams = []
     for rows in np.split(complete, gap_ends(times[complete], rate_hz)):
         even, sources = resample(counts[rows], times[rows], contract.rate_hz)
-        clipped = even.round().clip(-FULL_SCALE, FULL_SCALE - 1).astype(np.int16, order="C")
-        streams.append(Stream(clipped, np.append(rows[sources], rows[-1] + 1)))
+        streams.append(Stream(to_counts(even), np.append(rows[sources], rows[-1] + 1)))
     return streams
+
+
+def to_counts(values: Floats) -> Counts:
+    return values.round().clip(-FULL_SCALE, FULL_SCALE - 1).astype(np.int16, order="C")
 
 
 def overrange_channels(recording: Recording, contract: Contract) -> list[str]:
@@ -84,10 +87,9 @@ def _column(recording: Recording, name: str) -> int:
 
 
 def _values(recording: Recording, name: str, unit: str) -> Floats:
-    """A channel in `unit`. Where either unit is unknown, the two are taken to be the same."""
     column = _column(recording, name)
     stated = recording.units[column]
-    factor = conversion(stated, unit) if stated and unit else 1
+    factor = conversion(stated, unit)
     if factor is None:
         raise DataError(f"{recording.path}: {name!r} is in {stated}, which cannot be converted to {unit}")
     return recording.samples[:, column] * factor
@@ -107,7 +109,7 @@ def _channel(name: str, recordings: Sequence[Recording]) -> Channel:
     size = known.size if known else 1
     extent = 2.0 ** math.ceil(math.log2(np.abs(values).max(initial=0) * size or 1))
     if known:
-        span = max(extent, _STANDARD_RANGE[known.quantity])
+        span = max(extent, STANDARD_RANGE[known.quantity])
     elif (values == values.round()).all():
         span = max(extent, FULL_SCALE)  # raw counts reach the model as they are
     else:

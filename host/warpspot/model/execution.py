@@ -35,32 +35,51 @@ class Trace:
 
 def find_events(model: Model, recording: Recording) -> list[Event]:
     return [
-        _in_rows(event, stream)
+        in_rows(event, stream)
         for stream in conform(recording, model.sensor)
         for event in run(model, stream.counts).events
     ]
 
 
 def run(model: Model, counts: Counts) -> Trace:
-    factor = model.decimator.factor
-    levels = to_levels(step_sums(counts, factor), model.decimator)
-    symbols = [to_symbols(levels, quantizer) for quantizer in model.quantizers]
-    results = [
-        spot(symbols[spotter.quantizer], spotter.costs(model.quantizers[spotter.quantizer]), spotter)
-        for spotter in model.spotters
-    ]
-    announced = arbitrate((spots for spots, _ in results), model.hold, len(levels))
-    events = [
-        Event(
-            model.labels[label],
-            start * factor,
-            end * factor,
-            min((time + 1) * factor, len(counts)) - 1,
-            score,
-        )
-        for label, start, end, time, score in announced.tolist()
-    ]
-    return Trace(levels, np.column_stack(symbols), np.column_stack([scores for _, scores in results]), events)
+    return Runner(model).feed(counts, finish=True)
+
+
+class Runner:
+    """A model part-way through a stream, which may arrive in pieces of any size."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._history = model, model.history
+        self._costs = [each.costs(model.quantizers[each.quantizer]) for each in model.spotters]
+        self._states = [kernels.spotter_state(len(each.template), each.threshold) for each in model.spotters]
+        self._arbiter = kernels.arbiter_state()
+        self._unused = np.empty((0, len(model.sensor.channels)), np.int16)  # samples of an unfinished step
+        self._symbols = np.empty((len(model.quantizers), 0), np.uint8)  # the latest, for replays
+        self._steps = 0
+
+    def feed(self, counts: Counts, finish: bool = False) -> Trace:
+        """What the new samples add. With `finish`, the stream ends, and undecided gestures are announced."""
+        model, factor = self._model, self._model.decimator.factor
+        counts = np.concatenate([self._unused, counts])
+        levels = to_levels(step_sums(counts, factor), model.decimator)
+        new_symbols = np.array([to_symbols(levels, quantizer) for quantizer in model.quantizers])
+        symbols, first = np.hstack([self._symbols, new_symbols]), self._steps - self._symbols.shape[1]
+        self._unused, self._symbols = counts[len(levels) * factor :], symbols[:, -self._history :]
+        self._steps += len(levels)
+
+        results = [
+            kernels.spot(symbols[spotter.quantizer], first, state, costs, _settings(spotter), finish)
+            for spotter, state, costs in zip(model.spotters, self._states, self._costs, strict=True)
+        ]
+        offers = _in_order(spots for spots, _ in results)
+        last_sample = self._steps * factor + len(self._unused) - 1
+        events = [
+            Event(model.labels[label], start * factor, end * factor, min((time + 1) * factor - 1, last_sample), score)
+            for label, start, end, time, score in kernels.arbitrate(
+                offers, self._arbiter, model.hold, self._steps, finish
+            ).tolist()
+        ]
+        return Trace(levels, new_symbols.T, np.column_stack([scores for _, scores in results]), events)
 
 
 def step_sums(counts: Counts, factor: int) -> Indices:
@@ -80,16 +99,25 @@ def to_symbols(levels: Bytes, quantizer: Quantizer) -> Bytes:
 
 
 def spot(symbols: Bytes, costs: Bytes, spotter: Spotter) -> tuple[Spots, Scores]:
-    return kernels.spot(
-        symbols, costs, spotter.label, spotter.reward, spotter.threshold, spotter.window, spotter.longest
-    )
+    """One spotter over a whole stream."""
+    state = kernels.spotter_state(costs.shape[1], spotter.threshold)
+    return kernels.spot(symbols, 0, state, costs, _settings(spotter), True)
 
 
 def arbitrate(spots_by_spotter: Iterable[Spots], hold: int, steps: int) -> Spots:
+    """The arbiter over a whole stream."""
+    return kernels.arbitrate(_in_order(spots_by_spotter), kernels.arbiter_state(), hold, steps, True)
+
+
+def _settings(spotter: Spotter) -> tuple[int, int, int, int, int]:
+    return spotter.label, spotter.reward, spotter.threshold, spotter.window, spotter.longest
+
+
+def _in_order(spots_by_spotter: Iterable[Spots]) -> Spots:
     spots = np.concatenate(list(spots_by_spotter))
-    return kernels.arbitrate(spots[np.argsort(spots[:, kernels.TIME], kind="stable")], hold, steps)
+    return spots[np.argsort(spots[:, kernels.TIME], kind="stable")]
 
 
-def _in_rows(event: Event, stream: Stream) -> Event:
+def in_rows(event: Event, stream: Stream) -> Event:
     start, end, reported = stream.rows[[event.start, event.end, event.reported]].tolist()
     return Event(event.label, start, max(end, start + 1), reported, event.score)

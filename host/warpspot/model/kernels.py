@@ -10,9 +10,22 @@ Bytes = NDArray[np.uint8]
 Scores = NDArray[np.int16]
 Spots = NDArray[np.int64]
 
-# The columns of Spots. Times count steps; a spot still pending at the end has TIME == len(symbols).
+# The columns of Spots. Times count steps; a spot still pending at the end has TIME == the number of steps.
 LABEL, START, END, TIME, SCORE = range(5)
 SPOT_FIELDS = 5
+_SEARCH_FIELDS = 5
+
+
+def spotter_state(cells: int, threshold: int) -> Spots:
+    """The peak search's best, previous, peak, start and next step; then the column's scores and starts."""
+    state = np.zeros(_SEARCH_FIELDS + 2 * cells, np.int64)
+    state[0] = threshold  # lower peaks could never be announced, so they are not followed
+    return state
+
+
+def arbiter_state() -> Spots:
+    """The held spot; then whether there is one, the last event's end, and the first step free to announce."""
+    return np.zeros(SPOT_FIELDS + 3, np.int64)
 
 
 @kernel
@@ -52,36 +65,39 @@ def _advance(scores: Spots, starts: Spots, costs: Bytes, reward: int, now: int) 
 
 @kernel
 def spot(
-    symbols: Bytes, costs: Bytes, label: int, reward: int, threshold: int, window: int, longest: int
+    symbols: Bytes, first: int, state: Spots, costs: Bytes, settings: tuple[int, int, int, int, int], finish: bool
 ) -> tuple[Spots, Scores]:
-    """One spotter's spots, and its score after each step."""
-    steps = len(symbols)
-    spots = np.empty((steps + 1, SPOT_FIELDS), np.int64)
-    trace = np.empty(steps, np.int16)
-    scores = np.zeros(costs.shape[1], np.int64)
-    starts = np.zeros(costs.shape[1], np.int64)
-    found = previous = start = peak = now = traced = 0
-    best = threshold  # lower peaks could never be announced, so they are not followed
-    while True:
-        if now < steps:
-            _advance(scores, starts, costs[symbols[now]], reward, now)
-            if scores[-1] > previous and scores[-1] > best:
-                best, peak, start = scores[-1], now, max(starts[-1], now + 1 - longest)
-            previous = scores[-1]
-        if best > threshold and (now - peak > window or now == steps):
+    """One spotter's new spots, and its score after each new step.
+
+    `symbols` begins at step `first`, which leaves room to replay a window before the new steps.
+    """
+    label, reward, threshold, window, longest = settings
+    cells, steps = costs.shape[1], first + len(symbols)
+    scores, starts = state[_SEARCH_FIELDS:][:cells], state[_SEARCH_FIELDS:][cells:]
+    best, previous, peak, start, now = state[0], state[1], state[2], state[3], state[4]
+    spots = np.empty((steps - now + 1, SPOT_FIELDS), np.int64)
+    trace = np.empty(steps - now, np.int16)
+    found, traced, first_new = 0, 0, now
+    while now < steps:
+        _advance(scores, starts, costs[symbols[now - first]], reward, now)
+        if scores[-1] > previous and scores[-1] > best:
+            best, peak, start = scores[-1], now, max(starts[-1], now + 1 - longest)
+        previous = scores[-1]
+        if best > threshold and now - peak > window:
             spots[found] = label, start, peak + 1, now, best
             found += 1
-            if now < steps:  # reset, and replay what came after the peak
-                for cell in range(len(scores)):
-                    scores[cell], starts[cell] = 0, peak + 1
-                previous, best, now = 0, threshold, peak + 1
-                continue
-        if now == steps:
-            return spots[:found].copy(), trace
-        if now == traced:
-            trace[now] = previous
+            for cell in range(cells):  # reset, and replay what came after the peak
+                scores[cell], starts[cell] = 0, peak + 1
+            previous, best, now = 0, threshold, peak
+        elif now == first_new + traced:
+            trace[traced] = previous
             traced += 1
         now += 1
+    if finish and best > threshold:
+        spots[found] = label, start, peak + 1, steps, best
+        found += 1
+    state[0], state[1], state[2], state[3], state[4] = best, previous, peak, start, now
+    return spots[:found].copy(), trace
 
 
 @kernel
@@ -91,37 +107,41 @@ def _conflicts(start: int, end: int, earlier_end: int) -> bool:
 
 
 @kernel
-def arbitrate(spots: Spots, hold: int, steps: int) -> Spots:
-    """The spots that become events, with TIME set to the announcement. `spots` is in order of TIME.
+def _copy(source: Spots, target: Spots) -> None:
+    for field in range(SPOT_FIELDS):  # a slice assignment would take numba seconds to compile
+        target[field] = source[field]
 
-    Of the spots of one step, only the strongest is offered. It is held for `hold` steps, in which
-    a stronger spot that conflicts with it takes its place, and a later spot releases it at once.
+
+@kernel
+def arbitrate(spots: Spots, state: Spots, hold: int, steps: int, finish: bool) -> Spots:
+    """The spots that become events within `steps`, with TIME set to the announcement.
+
+    `spots` is in order of TIME. Of one step's, only the strongest is offered. It is held for `hold` steps,
+    in which a stronger spot that conflicts with it takes its place, and a later spot releases it at once.
     """
-    chosen = np.empty(len(spots), np.int64)
-    times = np.empty(len(spots), np.int64)
-    found = announced_end = index = 0
-    held, released = -1, -1
-    while index < len(spots):
-        offer, now = index, spots[index, TIME]
+    events = np.empty((len(spots) + 1, SPOT_FIELDS), np.int64)
+    held, holding, announced_end, free_from = state, state[-3], state[-2], state[-1]
+    found = index = 0
+    while True:
+        now = spots[index, TIME] if index < len(spots) else steps
+        if holding and (held[TIME] < now or (finish and index == len(spots))):
+            held[TIME] = min(held[TIME], steps)
+            _copy(held, events[found])
+            found, holding, announced_end, free_from = found + 1, 0, held[END], held[TIME] + 1
+        if index == len(spots):
+            state[-3], state[-2], state[-1] = holding, announced_end, free_from
+            return events[:found]
+        offer = spots[index]
         while index < len(spots) and spots[index, TIME] == now:
-            if spots[index, SCORE] > spots[offer, SCORE]:
-                offer = index
+            if spots[index, SCORE] > offer[SCORE]:
+                offer = spots[index]
             index += 1
-        if held >= 0 and times[found] < now:
-            announced_end, released, held = spots[held, END], times[found], -1
-            found += 1
-        start, end = spots[offer, START], spots[offer, END]
-        if _conflicts(start, end, announced_end):
+        if _conflicts(offer[START], offer[END], announced_end):
             continue
-        if held >= 0 and not _conflicts(start, end, spots[held, END]):
-            announced_end, released, times[found], held = spots[held, END], now, now, -1
-            found += 1
-        if held < 0 or spots[offer, SCORE] > spots[held, SCORE]:
-            held = chosen[found] = offer
-            times[found] = min(max(now + hold, released + 1), steps)  # one announcement per step
-    found += held >= 0
-    events = np.empty((found, SPOT_FIELDS), np.int64)
-    for event in range(found):
-        for field in range(SPOT_FIELDS):
-            events[event, field] = times[event] if field == TIME else spots[chosen[event], field]
-    return events
+        if holding and not _conflicts(offer[START], offer[END], held[END]):
+            held[TIME] = now
+            _copy(held, events[found])
+            found, holding, announced_end, free_from = found + 1, 0, held[END], now + 1
+        if not holding or offer[SCORE] > held[SCORE]:
+            _copy(offer, held)
+            holding, held[TIME] = 1, max(now + hold, free_from)

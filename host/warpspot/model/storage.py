@@ -5,56 +5,24 @@ from pathlib import Path
 
 import msgspec
 
-from warpspot.errors import ModelError, OutputError
-from warpspot.files import PathLike, write_atomically
+from warpspot.errors import ModelError
+from warpspot.files import PathLike, check_replaceable, read_versioned, write_atomically
 from warpspot.model.schema import FORMAT_VERSION, Model
 
+FORMAT = "warpspot-model"
 MAX_BYTES = 64 * 2**20
 
 ModelSource = Model | PathLike
 
 
-class _Heading(msgspec.Struct):
-    format: str = ""
-    version: int = 0
-
-
 def load_model(source: ModelSource) -> Model:
     if isinstance(source, Model):
         return source.checked()
-    path = Path(source)
-    if not path.is_file():
-        raise ModelError(f"{path}: no such model file")
-    if path.stat().st_size > MAX_BYTES:
-        raise ModelError(f"{path} is not a warpspot model: it is larger than {MAX_BYTES // 2**20} MiB")
-    content = path.read_bytes()
-    try:
-        heading = msgspec.json.decode(content, type=_Heading)
-        if heading.format == "warpspot-model" and heading.version == FORMAT_VERSION:
-            return msgspec.json.decode(content, type=Model)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, ModelError) as error:
-        raise ModelError(f"{path} is damaged, or not a warpspot model: {error}") from None
-    if heading.version > FORMAT_VERSION and heading.format == "warpspot-model":
-        raise ModelError(
-            f"{path} has the newer format version {heading.version}, and this warpspot reads "
-            f"version {FORMAT_VERSION}; upgrade warpspot"
-        )
-    raise ModelError(f"{path} is not a warpspot model: its format or version is missing")
-
-
-def check_replaceable(path: Path) -> None:
-    """Refuse to put a model in the place of anything but a model."""
-    if path.is_dir():
-        raise OutputError(f"{path} is a folder; name a file, such as {path / 'model.json'}")
-    if path.exists():
-        with path.open("rb") as file:
-            head = file.read(4096)
-        if head.strip() and b"warpspot-model" not in head:
-            raise OutputError(f"{path} exists and is not a model; choose another name")
+    return read_versioned(Path(source), Model, FORMAT, FORMAT_VERSION, MAX_BYTES, ModelError)
 
 
 def save_model(model: Model, path: PathLike) -> None:
-    check_replaceable(Path(path))
+    check_replaceable(Path(path), FORMAT)
     write_atomically(Path(path), model_json(model))
 
 

@@ -1,11 +1,11 @@
 """The native CSV: an optional time, one column per channel, and optional label and subject."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from warpspot.errors import DataError
 from warpspot.recordings.labels import is_gesture, label_key
@@ -51,19 +51,25 @@ def read_native(path: Path, label: str, subject: str | None) -> list[Recording]:
 
 
 def native_csv(recording: Recording) -> bytes:
-    titles = [
-        f"{name} [{unit}]" if unit else name for name, unit in zip(recording.channels, recording.units, strict=True)
-    ]
-    frame = pd.DataFrame(recording.samples, columns=titles)
-    if recording.times is not None:
-        frame.insert(0, "time", recording.times)
-    elif recording.rate_hz:
-        frame.insert(0, "time", np.arange(len(recording)) / recording.rate_hz)
-    labels = np.full(len(recording), "", dtype=object)
+    times = np.arange(len(recording)) / (recording.rate_hz or 1) if recording.times is None else recording.times
+    labels = [""] * len(recording)
     for label, start, end in recording.gestures:
-        labels[start:end] = label
-    frame["label"] = labels
-    return frame.to_csv(index=False, lineterminator="\n").encode()
+        labels[start:end] = [csv_cell(label)] * (end - start)
+    rows = [["time", *map(csv_cell, map(column_title, recording.channels, recording.units)), "label"]]
+    rows += [
+        [*map(str, row), label] for row, label in zip(np.c_[times, recording.samples].tolist(), labels, strict=True)
+    ]
+    return "".join(",".join(row) + "\n" for row in rows).encode()
+
+
+def column_title(channel: str, unit: str) -> str:
+    return f"{channel} [{unit}]" if unit else channel
+
+
+def csv_cell(text: str) -> str:
+    """Text that stays text. A spreadsheet would run `=1+1`, but not after a space, which reading strips."""
+    text = " " + text if text.startswith(("=", "+", "-", "@")) else text
+    return text if re.fullmatch(r"(\w[\w \[\]/]*)?", text) else '"' + text.replace('"', '""') + '"'
 
 
 def _runs(

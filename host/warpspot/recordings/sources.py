@@ -11,7 +11,7 @@ from warpspot.progress import tracked
 from warpspot.recordings.labels import spelt_alike
 from warpspot.recordings.native import MAX_RATE_HZ, MIN_RATE_HZ, read_native
 from warpspot.recordings.recording import Recording
-from warpspot.recordings.units import UNITS, Quantity, parse_unit, quantity_of, standard_spelling
+from warpspot.recordings.units import given_units
 
 Source = PathLike | Recording
 Data = Source | Iterable[Source]
@@ -28,13 +28,12 @@ def read(
     """
     if rate_hz is not None and not MIN_RATE_HZ < rate_hz <= MAX_RATE_HZ:
         raise DataError(f"--rate must be above {MIN_RATE_HZ} and at most {MAX_RATE_HZ} Hz, not {rate_hz:g}")
-    units = _given_units(unit)
     seen: set[Path] = set()  # a file named twice must not be both trained and tested on
     quiet = [replace(recording, gestures=()) for recording in _read_all(background, seen)]
     recordings = [*_read_all(data, seen), *quiet]
     if not recordings:
         raise DataError("no recordings were given")
-    return spelt_alike([_completed(recording, rate_hz, units) for recording in recordings])
+    return spelt_alike([_completed(recording, rate_hz, unit) for recording in recordings])
 
 
 def _read_all(data: Data, seen: set[Path]) -> Iterator[Recording]:
@@ -68,23 +67,6 @@ def _files(root: Path) -> list[Path]:
     return paths
 
 
-def _given_units(text: str | None) -> dict[str, Quantity]:
-    units = {}
-    for name in map(standard_spelling, text.split(",") if text else []):
-        if (unit := parse_unit(name)) is None:
-            raise DataError(f"unknown unit {name!r}; use {', '.join(UNITS)}, or for raw counts the likes of g/16384")
-        units[name] = unit.quantity
-    return units
-
-
-def _completed(recording: Recording, rate_hz: float | None, units: dict[str, Quantity]) -> Recording:
-    def given_unit(channel: str) -> str:
-        return next((unit for unit, quantity in units.items() if quantity_of(channel) in (None, quantity)), "")
-
-    return replace(
-        recording,
-        rate_hz=recording.rate_hz or rate_hz,
-        units=tuple(
-            stated or given_unit(channel) for channel, stated in zip(recording.channels, recording.units, strict=True)
-        ),
-    )
+def _completed(recording: Recording, rate_hz: float | None, unit: str | None) -> Recording:
+    pairs = zip(recording.units, given_units(recording.channels, unit), strict=True)
+    return replace(recording, rate_hz=recording.rate_hz or rate_hz, units=tuple(own or given for own, given in pairs))

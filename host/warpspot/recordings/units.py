@@ -2,7 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
+
+from warpspot.errors import DataError
 
 Quantity = Literal["acceleration", "rotation"]
 
@@ -20,6 +23,11 @@ UNITS = {
     "mdeg/s": Unit("rotation", 1e-3),
     "rad/s": Unit("rotation", 180 / math.pi),
 }
+# The channels of a motion sensor, as firmware and its recordings name them.
+AXES: list[tuple[str, Quantity, str]] = [
+    *(("a" + axis, "acceleration", "g") for axis in "xyz"),
+    *(("g" + axis, "rotation", "deg/s") for axis in "xyz"),
+]
 SECONDS = {"": 1, "s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
 
 _SPELLINGS = {"milli-g": "mg", "m/s/s": "m/s2", "dps": "deg/s", "°/s": "deg/s", "mdps": "mdeg/s"}
@@ -48,14 +56,27 @@ def quantity_of(channel: str) -> Quantity | None:
     return None
 
 
+def given_units(channels: Sequence[str], text: str | None) -> tuple[str, ...]:
+    """For each channel, the one that suits it among units such as "g,deg/s", or ""."""
+    quantities = {}
+    for name in map(standard_spelling, text.split(",") if text else []):
+        if (unit := parse_unit(name)) is None:
+            raise DataError(f"unknown unit {name!r}; use {', '.join(UNITS)}, or for raw counts the likes of g/16384")
+        quantities[name] = unit.quantity
+    return tuple(
+        next((name for name, quantity in quantities.items() if quantity_of(channel) in (None, quantity)), "")
+        for channel in channels
+    )
+
+
 def sensor_of(channel: str) -> str:
     """The name that the axes of one sensor share: `hand_a` for `hand_ax`."""
     return re.sub(r"[xyz]$", "", channel)
 
 
 def conversion(source: str, target: str) -> float | None:
-    """The factor from one unit to another, or None if they measure different things."""
-    if source == target:
+    """The factor between two units: None if they measure different things, and 1 if either is not stated."""
+    if source == target or not source or not target:
         return 1
     first, second = parse_unit(source), parse_unit(target)
     return first.size / second.size if first and second and first.quantity == second.quantity else None

@@ -53,11 +53,16 @@ EMULATORS = {
 }
 
 
-def choose_emulator(board: Board, name: str | None = None) -> Emulator:
-    suitable = [EMULATORS[key] for key in board.family.emulators]
+def choose_emulator(board: Board, name: str | None = None, with_sensor: bool = False) -> Emulator:
+    suitable = [EMULATORS[key] for key in board.family.emulators if EMULATORS[key].has_sensor or not with_sensor]
+    if not suitable:
+        raise ToolError(f"no emulator of {board.name} has a sensor; choose another --board")
     emulator = next((each for each in suitable if name in (None, each.name)), None)
     if emulator is None:
-        raise ToolError(f"{board.name} does not run on {name!r}; choose {' or '.join(each.name for each in suitable)}")
+        job = " with a sensor" * with_sensor
+        raise ToolError(
+            f"{board.name} does not run{job} on {name!r}; choose {' or '.join(each.name for each in suitable)}"
+        )
     if emulator.find:
         emulator.find().require()
     return emulator

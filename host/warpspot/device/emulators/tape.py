@@ -3,7 +3,7 @@
 import numpy as np
 
 from warpspot.hardware.sensors import GAIN_ONE, Wiring
-from warpspot.model.contract import FULL_SCALE, Counts
+from warpspot.model.contract import Counts, to_counts
 
 _SETTINGS_BYTES = 32
 
@@ -15,6 +15,6 @@ def tape(wiring: Wiring, counts: Counts, *, stuck: bool = False) -> bytes:
     settings = bytes(byte for setting in wiring.settings for byte in setting).ljust(_SETTINGS_BYTES, b"\0")
     bursts = np.zeros((len(counts), wiring.burst_size), np.uint8)
     for axis, column in zip(wiring.axes, counts.T, strict=True):
-        raw = (column * (GAIN_ONE / axis.gain)).round().clip(-FULL_SCALE, FULL_SCALE - 1).astype(np.int16)
+        raw = to_counts(column * (GAIN_ONE / axis.gain))
         bursts[:, axis.high], bursts[:, axis.low] = raw >> 8 & 0xFF, raw & 0xFF
     return bytes([*header, wiring.burst_size, len(wiring.settings)]) + settings + bursts.tobytes()

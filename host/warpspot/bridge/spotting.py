@@ -1,0 +1,105 @@
+"""Who spots the gestures in a live stream, and how the host checks a board that does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from warpspot.bridge.feed import FramesLost, Item, Notice, Restart, Sample
+from warpspot.bridge.mirror import Mirror
+from warpspot.model.execution import Event
+from warpspot.model.schema import Model
+
+_BATCH_S = 0.05
+
+
+@dataclass(frozen=True)
+class Disagreement(Notice):
+    """The board and the host had the same samples, and gave different events."""
+
+
+class HostSpotting:
+    """For a board that only prints numbers."""
+
+    def __init__(self, mirror: Mirror) -> None:
+        self.mirror = mirror
+
+    def take(self, item: Item) -> Iterator[Event | Notice]:
+        if isinstance(item, Sample):
+            yield from self.mirror.add(item)
+            if self.mirror.has_step:
+                yield from self.mirror.run()
+        elif isinstance(item, Restart):
+            yield from self.finish()
+
+    def finish(self) -> Iterator[Event | Notice]:
+        yield from self.mirror.run(finish=True)
+
+
+class CheckedSpotting:
+    """The board's events, each compared with the host's.
+
+    When the line loses samples, the host starts again at the board's next step. The two then need time
+    to forget their different pasts, so comparing pauses, and later differences are only suspicions.
+    """
+
+    def __init__(self, model: Model) -> None:
+        channels = len(model.sensor.channels)
+        self.mirror = Mirror(model, range(channels), [1] * channels, 1)
+        self._batch = max(1, round(_BATCH_S * model.sensor.rate_hz))
+        memory = max(2 * each.longest + each.window for each in model.spotters) + model.hold
+        self._memory = memory * model.decimator.factor
+        self._expected: list[Event] = []  # the host's events that the board has yet to give
+        self._unexplained: list[Event] = []  # the board's, which may yet prove to be its last words
+        self._due = 0  # the next sample's number
+        self._frames_lost = self._out_of_step = False
+        self._trusted_from: int | None = None  # None while the host has had every sample
+
+    def take(self, item: Item) -> Iterator[Event | Notice]:
+        if isinstance(item, Sample):
+            yield from self._take_sample(item)
+        elif isinstance(item, Event):
+            yield item
+            self._expected += self.mirror.run()
+            if item in self._expected:
+                self._expected.remove(item)
+            else:
+                self._unexplained.append(item)
+        elif isinstance(item, FramesLost):
+            self._frames_lost = True
+        elif isinstance(item, Restart):
+            yield from self.finish()
+
+    def finish(self) -> Iterator[Event | Notice]:
+        """A board whose sensor fails announces its undecided gestures; one that restarts cannot."""
+        last_words = self.mirror.run(finish=True)
+        self._unexplained = [event for event in self._unexplained if event not in last_words]
+        yield from self._differences()
+        self._frames_lost = self._out_of_step = False
+        self._trusted_from = None
+        self._due = -1
+
+    def _take_sample(self, sample: Sample) -> Iterator[Event | Notice]:
+        if self._frames_lost or self.mirror.waiting >= self._batch or self._unexplained:
+            # An event follows its sample at once, so by now the board has given all that it will.
+            self._expected += self.mirror.run()
+            if self._frames_lost and self._expected and self._expected[-1].reported == self._due - 1:
+                yield self._expected.pop()  # the board's own was due in the frame that was lost
+            yield from self._differences()
+        if self._frames_lost and sample.number != self._due:
+            self.mirror.run(finish=True)
+            self._out_of_step, self._trusted_from = True, sample.number + self._memory
+        self._frames_lost, self._due = False, sample.number + 1
+        self._out_of_step &= sample.phase != 0
+        if not self._out_of_step:
+            self._expected += self.mirror.add(sample)
+
+    def _differences(self) -> Iterator[Notice]:
+        for events, side, other in [(self._unexplained, "board", "host"), (self._expected, "host", "board")]:
+            for event in events:
+                text = (
+                    f"the {side} spotted {event.label!r} at samples {event.start}-{event.end}, but the {other} did not"
+                )
+                if self._trusted_from is None:
+                    yield Disagreement(text)
+                elif event.reported > self._trusted_from:
+                    yield Notice(f"{text}; samples that were lost earlier may be the cause")
+            events.clear()

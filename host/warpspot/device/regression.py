@@ -1,0 +1,95 @@
+"""Regression files: a run's inputs, its answers at every stage, and what it may cost."""
+
+import zlib
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from warpspot.errors import DataError
+from warpspot.files import check_replaceable, read_versioned, write_atomically
+from warpspot.model.contract import Counts
+from warpspot.model.execution import Event, Trace
+from warpspot.model.schema import Contract, Part
+from warpspot.recordings.recording import Recording
+
+FORMAT, FORMAT_VERSION = "warpspot-regression", 1
+MAX_VALUES = 2**29
+
+Integer = TypeVar("Integer", np.uint8, np.int16)
+
+
+class Limits(Part, frozen=True):
+    flash_bytes: int | None = None
+    ram_bytes: int | None = None
+    cycles: int | None = None  # of the worst sample
+    instructions: int | None = None
+
+
+class Packed(Part, frozen=True):
+    """A table of little-endian integers, deflated; JSON holds it as base64."""
+
+    rows: int
+    columns: int
+    data: bytes
+
+    @classmethod
+    def of(cls, table: NDArray[Integer]) -> "Packed":
+        return cls(len(table), table.shape[1], zlib.compress(table.astype(table.dtype.newbyteorder("<")).tobytes()))
+
+    def unpacked(self, kind: type[Integer]) -> NDArray[Integer]:
+        stored = np.dtype(kind).newbyteorder("<")
+        if not 0 <= self.rows * self.columns <= MAX_VALUES:
+            raise ValueError(f"a table has more than {MAX_VALUES} values")
+        content = zlib.decompressobj().decompress(self.data, self.rows * self.columns * stored.itemsize + 1)
+        return np.frombuffer(content, stored).reshape(self.rows, self.columns).astype(kind)
+
+
+class Run(Part, frozen=True):
+    name: str
+    events: list[Event]
+    counts: Packed
+    levels: Packed
+    symbols: Packed
+    scores: Packed
+
+    @classmethod
+    def of(cls, name: str, counts: Counts, trace: Trace) -> "Run":
+        stages = Packed.of(trace.levels), Packed.of(trace.symbols), Packed.of(trace.scores)
+        return cls(name, trace.events, Packed.of(counts), *stages)
+
+    def trace(self) -> Trace:
+        levels, symbols = self.levels.unpacked(np.uint8), self.symbols.unpacked(np.uint8)
+        return Trace(levels, symbols, self.scores.unpacked(np.int16), self.events)
+
+    def recording(self, sensor: Contract) -> Recording:
+        names, units, scales = zip(*((each.name, each.unit, each.scale) for each in sensor.channels), strict=True)
+        return Recording(self.name, names, units, self.counts.unpacked(np.int16) * np.array(scales), sensor.rate_hz)
+
+
+class Regression(Part, frozen=True, kw_only=True):
+    format: Literal["warpspot-regression"] = "warpspot-regression"
+    version: int = FORMAT_VERSION
+    model_hash: str
+    board: str
+    measured: Limits
+    limits: Limits  # they hold on `board` only
+    sensor: Contract
+    runs: Annotated[list[Run], msgspec.Meta(min_length=1)]
+
+
+def load_regression(path: Path) -> Regression:
+    regression = read_versioned(path, Regression, FORMAT, FORMAT_VERSION, 2**30, DataError)
+    try:
+        for run in regression.runs:
+            run.trace(), run.recording(regression.sensor)
+    except (ValueError, zlib.error) as error:
+        raise DataError(f"{path} is damaged: {error}") from None
+    return regression
+
+
+def save_regression(regression: Regression, path: Path) -> None:
+    check_replaceable(path, FORMAT)
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(regression), indent=1) + b"\n")

@@ -1,0 +1,38 @@
+"""The model inside capture firmware: it states the sensor's contract, and never fires."""
+
+from collections.abc import Container
+
+from warpspot.model.contract import FULL_SCALE, STANDARD_RANGE
+from warpspot.model.schema import (
+    MAX_DECIMATION,
+    SCORE_LIMIT,
+    Channel,
+    Contract,
+    Decimator,
+    Model,
+    Quantizer,
+    Scaling,
+    Spotter,
+    Training,
+)
+from warpspot.recordings.units import AXES, Quantity
+
+CAPTURE_RATE_HZ = 50.0
+
+
+def capture_model(quantities: Container[Quantity], rate_hz: float, board: str) -> Model:
+    """Every axis of these quantities, at the widest range, so that no recording clips."""
+    channels = tuple(
+        Channel(name, unit, STANDARD_RANGE[quantity] / FULL_SCALE, STANDARD_RANGE[quantity], 0)
+        for name, quantity, unit in AXES
+        if quantity in quantities
+    )
+    return Model(
+        labels=("none",),
+        sensor=Contract(float(rate_hz), channels),
+        decimator=Decimator(MAX_DECIMATION, (Scaling(0, 0, 0),) * len(channels)),
+        quantizers=(Quantizer((0,), ((0,),), ((0,),)),),
+        spotters=(Spotter(0, 0, (0,), reward=1, penalty=0, threshold=SCORE_LIMIT, window=0, longest=1),),
+        hold=0,
+        training=Training("capture", board, 0, ()),
+    ).checked()
