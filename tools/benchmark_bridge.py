@@ -77,7 +77,7 @@ def report_streaming(model, counts, samples):
     print(f"memory: {memory[len(memory) // 10] / 2**20:.1f} MiB after a tenth, {memory[-1] / 2**20:.1f} MiB at the end")
     print(
         f"latency of {len(delays):,} events: median {np.median(delays):.1f} ms, "
-        f"99th percentile {np.percentile(delays, 99):.1f} ms, most {delays.max():.1f} ms, {(delays > 5).sum()} over 5 ms"
+        f"99 % within {np.percentile(delays, 99):.1f} ms, most {delays.max():.1f} ms, {(delays > 5).sum()} over 5 ms"
     )
 
 

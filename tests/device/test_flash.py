@@ -109,10 +109,12 @@ def pi(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{local}:{os.environ['PATH']}")
 
     async def shell(session):
-        processor = "exec qemu-arm -cpu arm1176 " if session.command.startswith(".local/") else ""
+        command = session.command
+        if command.startswith(".local/"):
+            command = f"exec qemu-arm -cpu arm1176 {command} --i2c /dev/null"
         variables = {"HOME": str(home), "PATH": f"{remote}:{os.environ['PATH']}"}
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        program = await asyncio.create_subprocess_shell(processor + session.command, cwd=home, env=variables, **pipes)
+        program = await asyncio.create_subprocess_shell(command, cwd=home, env=variables, **pipes)
         await session.redirect(stdin=program.stdin, stdout=program.stdout, stderr=program.stderr, send_eof=False)
         session.exit(await program.wait())
 

@@ -41,6 +41,12 @@ def test_cut_out_examples_in_label_folders_train_a_spotter(tmp_path, lesson, uns
         warpspot.train(tmp_path)
 
 
+def test_two_examples_of_very_different_lengths_train(unseen):
+    first, second = unseen.gestures[:2]
+    gestures = (Gesture("odd", first.start, first.start + 1), Gesture("odd", second.start, second.start + 400))
+    assert len(warpspot.train(replace(unseen, gestures=gestures)).spotters[0].template) > 4
+
+
 def test_no_constant_input_is_a_gesture(model, unseen):
     for pose in itertools.product([-16, -1, 0, 1, 16], repeat=3):
         still = replace(unseen, samples=np.tile(pose, (1000, 1)).astype(float))

@@ -52,7 +52,7 @@ def flash(
     port, warnings = found.current_name(), []
     with connect(port, target.boot_seconds) as link:
         greeting = link.greet(loaded.hash)
-        if greeting.has_sensor and not over_ssh:
+        if greeting.has_sensor:
             time.sleep(_PROBE_S + 2 / loaded.sensor.rate_hz)
             if (state := link.status().sensor) != "ok":
                 warnings.append(f"the board reports its sensor as: {state}; check the wiring, and --sensor")

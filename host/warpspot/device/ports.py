@@ -17,7 +17,7 @@ from warpspot.hardware.boards import Board
 BAUD = 115_200
 SSH = "ssh://"
 
-_PI_COMMAND = ".local/bin/warpspot-firmware --i2c /dev/null"  # the service keeps the sensor
+_PI_COMMAND = ".local/bin/warpspot-firmware"  # a second copy, which shares the bus with the service
 _HINTS = {
     errno.ENOENT: "there is no such port; is the board plugged in?",
     errno.EACCES: "you may not use it; on Linux, run `sudo usermod -aG dialout $USER` and log in again",

@@ -32,7 +32,8 @@ _ALLOWANCES = (1.1, 1.0)  # a template's length, as a multiple of its gesture's 
 
 def outline(course: Course, board: Board, training: Training) -> Model:
     """The most detailed model that fits, with blank tables of the largest size that they may take."""
-    medians = [float(np.median(course.lengths(label))) for label in range(len(course.labels))]
+    # Each median is the length of a real example, so there is always one to elect.
+    medians = [int(np.percentile(course.lengths(label), 50, method="higher")) for label in range(len(course.labels))]
     shortest, longest = min(medians), max(medians)
     coarsest = min(int(shortest / _FEWEST_CELLS), MAX_DECIMATION)
     if coarsest < 1:
