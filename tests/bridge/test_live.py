@@ -17,7 +17,9 @@ from fake_board import FakeFirmware, FakeSketch
 from samples import random_model
 from warpspot.bridge import health
 from warpspot.device import ports
+from warpspot.device.emulators.catalogue import choose_emulator
 from warpspot.errors import DataError, DeviceError, OutputError
+from warpspot.hardware.boards import load_board
 
 
 def spot(model, port, samples, **options):
@@ -142,6 +144,13 @@ def test_a_board_that_stays_away_leaves_its_recording(port, tmp_path, model, cou
 def test_a_board_that_cannot_be_understood_is_explained(port, model, counts, impatient, faults, cause):
     with FakeFirmware(port, model, counts, **faults), pytest.raises(DeviceError, match=cause):
         spot(model, port, 100)
+
+
+def test_a_board_whose_sensor_stays_missing_is_given_up_on(tmp_path, model, impatient):
+    elf, board = warpspot.build(model, tmp_path).elf, load_board("uno")
+    with choose_emulator(board).run(elf, board, real_time=True) as emulated:
+        with pytest.raises(DeviceError, match="no sample for 1 s; the board reports its sensor as: missing"):
+            spot(model, emulated.port, 100)
 
 
 def test_other_firmware_is_named(port, model, counts, impatient):

@@ -1,4 +1,6 @@
 import resource
+import socket
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -87,6 +89,26 @@ def test_the_rate_of_a_board_that_prints_numbers_is_measured(port, tmp_path, tem
     assert (saved.channels, saved.units, saved.gestures) == (channels, ("mg",) * 3, ())
     assert saved.rate_hz == pytest.approx(119, rel=0.05)
     assert saved.samples[:, 0].tolist() == list(range(len(saved)))
+
+
+def test_a_url_works_and_a_printed_clock_is_no_channel(tmp_path):
+    def serve():
+        with server.accept()[0] as client:
+            client.recv(1)
+            client.sendall(b"\n" + b"".join(b"time:%d gx:0 ax:%f ay:%f az:%f\n" % (9, *row) for row in motion.samples))
+            while client.recv(100):
+                pass
+
+    motion, lengths = performance("punch")
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
+        server.settimeout(20)
+        pool.submit(serve)
+        result = warpspot.record(
+            tmp_path, "punch", count=2, port=f"socket://127.0.0.1:{server.getsockname()[1]}", rate_hz=50
+        )
+    saved = warpspot.read(result.files)
+    assert saved[0].channels == ("gx", "ax", "ay", "az")
+    assert [len(each) for each in saved] == pytest.approx(lengths[:2], abs=14)
 
 
 def test_unplugging_such_a_board_leaves_a_gap(port, tmp_path):

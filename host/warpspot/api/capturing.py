@@ -90,7 +90,7 @@ class _Session:
 
     def repetitions(self, count: int) -> bool:
         rate_hz, files, guide = self.result.rate_hz, self.result.files, self.guide
-        finder, prompted, last_end = RepetitionFinder(rate_hz), False, 0
+        finder, prompted, last_end = RepetitionFinder(self.feed.layout), False, 0
         guide.say("Hold still.")
         for sample in self._samples():
             if guide.wants_redo and guide.wants_redo() and files:

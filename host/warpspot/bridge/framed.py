@@ -34,32 +34,27 @@ class FramedFeed:
         self._origin = 0  # the number of the board's sample 0
         self._count = 0  # the board's number for the sample that is due
         self._sensor = "ok"
-        self._last_sample_at = time.monotonic()
+        self._last_sample_at = self._waiting_since = time.monotonic()
 
     def __iter__(self) -> Iterator[Item]:
         self._start()
         self._on_start()
-        heard_at = self._last_sample_at = time.monotonic()
+        heard_at = self._waiting_since = time.monotonic()
         while self._reconnect or self._sensor == "ok" or not self._count:
             try:
                 frames = self._link.unasked()
                 if self._reconnect and not frames and time.monotonic() - heard_at > _SILENCE_S:
                     raise DeviceError("the board fell silent")
             except DeviceError as error:
-                if not self._reconnect:
-                    raise
-                if self._sensor == "ok":
-                    yield Notice(f"{error}; connecting again")
-                self._link = self._reconnect()
-                self._start()
+                yield from self._recover(error)
                 heard_at = time.monotonic()
                 continue
-            if not frames and time.monotonic() - self._last_sample_at > PATIENCE_S:
-                raise DeviceError(f"no sample for {PATIENCE_S} s; the board reports its sensor as: {self._sensor}")
             for frame in frames:
                 yield from self._items(frame)
             if frames:
                 heard_at = time.monotonic()
+            elif time.monotonic() - self._waiting_since > PATIENCE_S:
+                raise DeviceError(f"no sample for {PATIENCE_S} s; the board reports its sensor as: {self._sensor}")
 
     def stop(self) -> None:
         """Send the board back to its own work, without waiting for an answer."""
@@ -68,6 +63,16 @@ class FramedFeed:
     def _start(self) -> None:
         self._link.request(Kind.LIVE, b"\1")
         self._sequence = 0
+
+    def _recover(self, error: DeviceError) -> Iterator[Item]:
+        if not self._reconnect:
+            raise error
+        if self._sensor == "ok":
+            yield Notice(f"{error}; connecting again")
+        self._link = self._reconnect()
+        self._start()
+        if self._waiting_since == self._last_sample_at:  # once per outage, so that the wait stays bounded
+            self._waiting_since = time.monotonic()
 
     def _items(self, frame: Frame) -> Iterator[Item]:
         if frame.sequence == (self._sequence - 1) % 256 and self._count:
@@ -81,7 +86,8 @@ class FramedFeed:
                 yield from self._restart()
                 skipped = low_bits
             self._count += skipped + 1
-            self._sensor, self._last_sample_at = "ok", time.monotonic()
+            self._sensor = "ok"
+            self._last_sample_at = self._waiting_since = time.monotonic()
             yield Sample(self._origin + self._count - 1, counts, phase)
         elif frame.kind == Kind.EVENT:
             yield unpack_event(frame.payload, self._labels, -self._origin)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from warpspot.bridge.feed import Item, Layout, Notice, Restart, Sample
 from warpspot.device.link import PATIENCE_S, Link
 from warpspot.errors import DataError, DeviceError
+from warpspot.recordings.native import RESERVED_NAMES
 from warpspot.recordings.units import given_units
 
 MEASURING_S = 2.0
@@ -76,7 +77,11 @@ class LineFeed:
         first = next(index for index, line in enumerate(lines) if line.shape == self._shape)
         self._waiting = deque(lines[first:])
         self.named = bool(channels) or all(self._shape)
-        names = self._names(channels)
+        printed = self._names(channels)
+        if len(set(printed)) < len(printed):
+            raise DataError(f"the board's columns are {', '.join(printed)}; name each once with --channels")
+        self._columns = [index for index, name in enumerate(printed) if name not in RESERVED_NAMES]
+        names = tuple(printed[index] for index in self._columns)
         self.layout = Layout(names, given_units(names, unit), (1,) * len(names), rate_hz or self._measure_rate())
 
     def __iter__(self) -> Iterator[Item]:
@@ -85,15 +90,15 @@ class LineFeed:
             if not self._waiting:
                 listening_since, link = time.monotonic(), self._link
                 while not self._waiting:
-                    yield from self._read()
-                    if time.monotonic() - listening_since > PATIENCE_S:
+                    if time.monotonic() - listening_since > PATIENCE_S * (1 if link is self._link else 2):
                         raise DeviceError(f"no sample for {PATIENCE_S} s")
+                    yield from self._read()
                 if (silence := self._waiting[0].arrived - listening_since) > _GAP_S or link is not self._link:
                     number += round(silence * self.layout.rate_hz)
                     yield Restart()
             line = self._waiting.popleft()
             if line.shape == self._shape:
-                yield Sample(number, line.values)
+                yield Sample(number, [line.values[index] for index in self._columns])
                 number, heard_at = number + 1, line.arrived
                 continue
             if line.arrived - heard_at > PATIENCE_S:

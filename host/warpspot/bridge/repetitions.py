@@ -4,7 +4,8 @@ from collections import deque
 
 import numpy as np
 
-from warpspot.bridge.feed import Notice, Sample
+from warpspot.bridge.feed import Layout, Notice, Sample
+from warpspot.recordings.units import quantity_of
 
 LONGEST_S = 10
 
@@ -17,10 +18,12 @@ _OVER_NOISE = 3
 
 
 class RepetitionFinder:
-    """It watches the first three channels, which are the accelerometer's."""
+    """It watches the accelerometer or, if no channel is named like one, the first three."""
 
-    def __init__(self, rate_hz: float) -> None:
-        self._rate_hz = rate_hz
+    def __init__(self, layout: Layout) -> None:
+        self._rate_hz = rate_hz = layout.rate_hz
+        named = [index for index, name in enumerate(layout.channels) if quantity_of(name) == "acceleration"]
+        self._watched = (named or list(range(len(layout.channels))))[:3]
         self._window = max(3, round(_WINDOW_S * rate_hz))
         self._samples: deque[Sample] = deque(maxlen=round((LONGEST_S + 2) * rate_hz) + self._window)
         self._noise = np.inf
@@ -48,7 +51,7 @@ class RepetitionFinder:
         return None
 
     def _is_moving(self) -> bool:
-        values = np.array([self._samples[index].values[:3] for index in range(-self._window, 0)], float)
+        values = np.array([self._samples[index].values for index in range(-self._window, 0)], float)[:, self._watched]
         swing = np.ptp(values, axis=0).max()
         self._noise = min(self._noise, swing)
         gravity = np.linalg.norm(values.mean(axis=0))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import serial
+from serial.urlhandler import protocol_socket
 
 from warpspot.device.frames import Decoder, Frame, encode
 from warpspot.errors import DeviceError
@@ -120,15 +121,24 @@ class Link:
     def read(self, gather: bool = False) -> bytes:
         if gather and (pause_s := self._read_at + _GATHER_S - time.monotonic()) > 0:
             time.sleep(pause_s)
+        chunk = b""
         try:
-            # A socket only says whether bytes are waiting, not how many.
-            chunk = self._port.read(1) if not self._port.in_waiting else b""
-            while len(chunk) < 2**16 and (waiting := self._port.in_waiting):
-                chunk += self._port.read(waiting)
+            chunk = self._port.read(self._port.in_waiting or 1)
+            chunk += self._read_waiting()
         except OSError as error:
-            raise DeviceError(f"lost the connection to {self._port.name}: {error}") from None
+            if not chunk:  # otherwise deliver it first; the next read fails too
+                raise DeviceError(f"lost the connection to {self._port.name}: {error}") from None
         self._read_at = time.monotonic()
         return chunk
+
+    def _read_waiting(self) -> bytes:
+        if not isinstance(self._port, protocol_socket.Serial):
+            return self._port.read(self._port.in_waiting)
+        self._port.timeout = 0  # a socket only says whether bytes are waiting, not how many
+        try:
+            return self._port.read(2**16)
+        finally:
+            self._port.timeout = READ_S
 
     def _exchange(self, kind: Kind, payload: bytes, unless: Callable[[bytes], bool]) -> bytes | None:
         message, first_sent = self.tell(kind, payload), time.monotonic()

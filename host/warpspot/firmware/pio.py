@@ -10,7 +10,7 @@ from warpspot.errors import ToolError
 from warpspot.firmware.image import Image, read_image
 from warpspot.firmware.project import CORE_FOLDER
 from warpspot.hardware.boards import Board
-from warpspot.hardware.tools import find_program
+from warpspot.hardware.tools import find_program, search_path
 
 _CHATTER = re.compile(r"(Platform|Tool) Manager: |=+ \[FAILED\]|\*\*\* \[")
 
@@ -47,6 +47,7 @@ def _run(folder: Path, board: Board, action: str, *arguments: str) -> None:
         link.unlink()  # in a copied or moved project, these still point to the original
     # The user's own PlatformIO variables could move the build, or share it with another project.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PLATFORMIO_")} | {
+        "PATH": search_path(),
         "PLATFORMIO_CORE_DIR": str(folder / CORE_FOLDER),
         "PLATFORMIO_SETTING_ENABLE_TELEMETRY": "no",
         "PLATFORMIO_DISABLE_UPGRADE_CHECK": "true",

@@ -27,10 +27,13 @@ def apt_install(packages: Sequence[str]) -> str:
     return f"sudo apt-get install {' '.join(packages)}"
 
 
+def search_path() -> str:
+    """PATH, and the folder that holds warpspot in case its environment is not activated."""
+    return os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
+
+
 def find_tool(name: str, install: str) -> Tool:
-    """Look on PATH, and beside warpspot in case its environment is not activated."""
-    folders = os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
-    return Tool(name, shutil.which(name, path=folders), install)
+    return Tool(name, shutil.which(name, path=search_path()), install)
 
 
 def find_program(program: Program) -> Tool:

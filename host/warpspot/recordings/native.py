@@ -18,6 +18,7 @@ MIN_RATE_HZ, MAX_RATE_HZ = 1, 20_000
 
 _TIME_NAMES = ("time", "timestamp", "t")
 _TEXT_NAMES = ("label", "subject")
+RESERVED_NAMES = _TIME_NAMES + _TEXT_NAMES  # which are never channels
 
 
 def read_native(path: Path, label: str, subject: str | None) -> list[Recording]:
@@ -26,9 +27,7 @@ def read_native(path: Path, label: str, subject: str | None) -> list[Recording]:
     columns = {
         name: values
         for name in table.frame.columns
-        if name not in _TIME_NAMES + _TEXT_NAMES
-        and not name.startswith("#")
-        and (values := table.numbers(name)) is not None
+        if name not in RESERVED_NAMES and not name.startswith("#") and (values := table.numbers(name)) is not None
     }
     if not columns:
         raise DataError(f"{path} has no column of samples")
