@@ -49,6 +49,7 @@ class FakePort:
 
     def __init__(self, port, faults):
         self.port, self.faults, self.stopping = port, faults, False
+        self.chunking = np.random.default_rng(1)
         self.plug_in(port)
 
     def __enter__(self):
@@ -86,7 +87,7 @@ class FakePort:
         while data and not self.stopping:
             with suppress(BlockingIOError):
                 select.select([], self.ends[:1], [], 0.05)
-                data = data[os.write(self.ends[0], data[: self.faults.random.integers(1, 200)]) :]
+                data = data[os.write(self.ends[0], data[: self.chunking.integers(1, 200)]) :]
 
     def replug(self):
         time.sleep(0.2)  # what was sent is read first

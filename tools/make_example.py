@@ -14,4 +14,5 @@ for name in ("wand.c", "wand.h"):
 motion = warpspot.synthetic_motion(1, labels=["flip", "punch"], rate_hz=16, seed=6)
 regression = folder.parents[1] / "examples" / "hardware_in_the_loop" / "wand.regression.json"
 with tempfile.TemporaryDirectory() as project:
-    assert warpspot.verify(model, motion, project, save=regression).passed
+    limits = {"max_flash": 16_000, "max_ram": 1024, "max_cycles": 20_000}  # room for other compilers
+    assert warpspot.verify(model, motion, project, save=regression, **limits).passed

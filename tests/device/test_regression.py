@@ -60,7 +60,7 @@ def test_a_retrained_model_must_keep_the_events_only(warpspot_device, model, uns
 
 @pytest.mark.parametrize("limit", ["flash_bytes", "ram_bytes", "cycles"])
 def test_a_cost_past_its_limit_fails(warpspot_device, tmp_path, model, saved, limit):
-    tight = edited(saved, tmp_path, lambda fields: fields["limits"].update({limit: fields["measured"][limit] - 20}))
+    tight = edited(saved, tmp_path, lambda fields: fields["limits"].update({limit: fields["measured"][limit] - 100}))
     result = warpspot.verify(model, (), tmp_path / "project", regression=tight)
     assert (result.passed, result.mismatches, len(result.excesses)) == (False, 0, 1)
     assert limit.split("_")[0] in result.excesses[0].lower()

@@ -41,6 +41,13 @@ def test_it_compiles_without_warnings_for_avr(folder, command):
     assert compile_all(folder, *command, "-mmcu=atmega328p").stderr == ""
 
 
+def test_tables_beyond_the_reach_of_avr_do_not_compile_for_it(folder):
+    for path, content in recogniser_files(random_model(0, spotters=6, cells=100, symbols=200), "second").items():
+        (folder / path).write_bytes(content)
+    assert compile_all(folder, "cc").stderr == ""
+    assert "only 64 KiB of tables" in compile_all(folder, "avr-gcc", "-std=c99", "-mmcu=atmega2560").stderr
+
+
 def test_a_cpp_program_links_with_the_c_runtime(folder):
     subprocess.run(["c++", "-xc++", "-c", "main.c"], cwd=folder, check=True)
     (folder / "main.c").unlink()

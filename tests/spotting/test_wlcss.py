@@ -47,6 +47,16 @@ def test_two_examples_of_very_different_lengths_train(unseen):
     assert len(warpspot.train(replace(unseen, gestures=gestures)).spotters[0].template) > 4
 
 
+def test_a_gesture_that_the_model_cannot_find_is_named(model, lesson):
+    samples = lesson.samples.copy()
+    for label, start, end in lesson.gestures:
+        if label == "punch":
+            samples[start:end] = samples[start]
+    assert warpspot.summarise(model).warnings == []
+    (warning,) = warpspot.summarise(warpspot.train(replace(lesson, samples=samples))).warnings
+    assert "of the 10 examples of 'punch'" in warning
+
+
 def test_no_constant_input_is_a_gesture(model, unseen):
     for pose in itertools.product([-16, -1, 0, 1, 16], repeat=3):
         still = replace(unseen, samples=np.tile(pose, (1000, 1)).astype(float))

@@ -121,7 +121,7 @@ def _results(
             spotting = HostSpotting(Mirror.for_numbers(model, layout, feed.named))
             if spotting.mirror.resamples:
                 yield Notice(
-                    f"the board sends {layout.rate_hz:.3g} Hz, which is resampled to the model's {wanted.rate_hz:g}"
+                    f"the board sends {layout.rate_hz:g} Hz, which is resampled to the model's {wanted.rate_hz:g}"
                 )
         columns = spotting.mirror.columns
         health = Health(wanted, layout, columns, timed=not connection.play)

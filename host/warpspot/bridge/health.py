@@ -85,4 +85,4 @@ class Health:
         if self._timed and (elapsed := time.monotonic() - self._first[0]) > RATE_AFTER_S:
             measured = (number - self._first[1]) / elapsed
             if abs(measured / self._rate_hz - 1) > _RATE_SLACK:
-                yield "rate", f"the board sends {measured:.3g} samples a second, not {self._rate_hz:g}"
+                yield "rate", f"the board sends {measured:.0f} samples a second, not {self._rate_hz:g}"

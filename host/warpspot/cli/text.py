@@ -41,7 +41,10 @@ def inspection(result: Inspection) -> Lines:
     recordings = result.recordings
     yield f"{_counted(len(recordings), 'recording')}, {_counted(sum(each.samples for each in recordings), 'sample')}"
     layouts = Counter(
-        (f"{each.rate_hz:.3g} Hz" if each.rate_hz else "unknown rate", _channels(each.channels, each.units))
+        (
+            f"{float(f'{each.rate_hz:.3g}'):g} Hz" if each.rate_hz else "unknown rate",
+            _channels(each.channels, each.units),
+        )
         for each in recordings
     )
     for (rate, channels), count in layouts.most_common(10):

@@ -92,6 +92,7 @@ class Training(Part, frozen=True):
     board: str
     seed: int
     examples: tuple[int, ...]  # per label
+    found: tuple[int, ...] = ()  # of those, by the finished model
 
 
 class Model(Part, frozen=True, kw_only=True):

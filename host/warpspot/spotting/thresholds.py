@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from warpspot.evaluation.matching import f1, match
 from warpspot.model import execution
-from warpspot.model.kernels import END, SCORE, START, Bytes, Spots
+from warpspot.model.kernels import END, LABEL, SCORE, START, Bytes, Spots
 from warpspot.model.schema import SCORE_LIMIT, Quantizer, Spotter
 from warpspot.recordings.recording import Indices
 
@@ -44,8 +44,8 @@ class Trial:
         own = self.gestures[self.gestures[:, 0] == spotter.label]
         return Ladder(spotters, spots, *_steadiest([self._f1(each, own) for each in spots]))
 
-    def settle(self, ladders: Sequence[Ladder], hold: int) -> tuple[Spotter, ...]:
-        """Revisit each threshold in turn, now that the spotters compete for every motion."""
+    def settle(self, ladders: Sequence[Ladder], hold: int) -> tuple[tuple[Spotter, ...], Indices]:
+        """Revisit each threshold, now that the spotters compete. Also gives the labels of the gestures found."""
         chosen = [ladder.spots[ladder.rung] for ladder in ladders]
         spotters = []
         for index, ladder in enumerate(ladders):
@@ -55,12 +55,15 @@ class Trial:
             rung, _ = _steadiest(results)
             chosen[index] = ladder.spots[rung]
             spotters.append(ladder.spotters[rung])
-        return tuple(spotters)
+        return tuple(spotters), self._found(execution.arbitrate(chosen, hold, len(self.symbols)), self.gestures)
 
     def _f1(self, spots: Spots, gestures: Indices) -> float:
+        return f1(len(self._found(spots, gestures)), len(spots), len(gestures))
+
+    def _found(self, spots: Spots, gestures: Indices) -> Indices:
         in_samples = spots.copy()
         in_samples[:, [START, END]] *= self.factor
-        return f1(int((match(in_samples, gestures) >= 0).sum()), len(spots), len(gestures))
+        return np.asarray(spots[match(in_samples, gestures) >= 0, LABEL])
 
 
 def stillness_score(spotter: Spotter, costs: Bytes) -> int:

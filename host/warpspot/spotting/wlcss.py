@@ -44,8 +44,9 @@ def train_wlcss(recordings: Sequence[Recording], sensor: Contract, board: Board,
     with ThreadPoolExecutor() as pool:
         jobs = [pool.submit(best_ladder, spotter) for spotter in blank.spotters]
         ladders = [job.result() for job in tracked(jobs, "training")]
-    spotters = trial.settle(ladders, blank.hold)
-    return replace(blank, decimator=decimator, quantizers=(quantizer,), spotters=spotters).checked()
+    spotters, found = trial.settle(ladders, blank.hold)
+    training = replace(blank.training, found=tuple(np.bincount(found, minlength=len(examples)).tolist()))
+    return replace(blank, decimator=decimator, quantizers=(quantizer,), spotters=spotters, training=training).checked()
 
 
 def _in_steps(spans: Indices, factor: int) -> Indices:
