@@ -75,6 +75,12 @@ def test_line_noise_loses_samples_but_invents_none(port, tmp_path, model, counts
     assert len(events) >= len(expected) - 1
 
 
+def test_losing_the_very_sample_that_fires_is_no_disagreement(port, model, counts, expected):
+    with FakeFirmware(port, model, counts, lose_samples=range(expected[0].reported, expected[0].reported + 1)):
+        events, tally = spot(model, port, len(counts))
+    assert (events, tally.lost, tally.warnings) == (expected, 1, [])
+
+
 def test_the_host_stands_in_for_lost_event_frames(port, model, counts, expected):
     with FakeFirmware(port, model, counts, lose_events=True):
         events, tally = spot(model, port, len(counts))

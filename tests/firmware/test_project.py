@@ -11,7 +11,7 @@ import warpspot
 from elftools.elf.elffile import ELFFile
 from msgspec.structs import replace
 from samples import ROOT, random_model
-from warpspot.errors import OutputError, ToolError
+from warpspot.errors import FitError, OutputError, ToolError
 from warpspot.firmware.image import read_image
 from warpspot.hardware.boards import board_names, load_board
 
@@ -51,6 +51,9 @@ def test_a_copied_project_builds_without_its_original(tmp_path, model):
     original = warpspot.build(model, tmp_path / "a", board="native")
     shutil.copytree(tmp_path / "a", tmp_path / "b")
     (tmp_path / "a/platform/builder/main.py").write_text("raise SystemExit('the original platform ran')")
+    command = [sys.executable, "-m", "platformio", "run", "--project-dir", tmp_path / "b"]
+    private = {"PLATFORMIO_CORE_DIR": str(tmp_path / "b/.pio/core")}
+    subprocess.run(command, env=os.environ | private, capture_output=True, check=True)
     assert warpspot.build(tmp_path / "b").flash_bytes == original.flash_bytes
 
 
@@ -87,6 +90,16 @@ def test_someone_elses_project_is_left_alone(tmp_path, model):
 def test_a_path_that_a_shell_would_rewrite_is_refused(tmp_path, model, name):
     with pytest.raises(OutputError, match="cannot build in a path with"):
         warpspot.generate(model, tmp_path / name)
+
+
+def test_a_hook_that_fills_the_ram_is_refused(tmp_path, model):
+    room = 2048 - warpspot.build(model, tmp_path).static_ram_bytes
+    hook = (tmp_path / "src/on_gesture.c").read_text()
+    (tmp_path / "src/on_gesture.c").write_text(
+        hook.replace("(void)label;", f"static volatile char log[{room}]; log[0] = *label;")
+    )
+    with pytest.raises(FitError, match="128 bytes of RAM too many"):
+        warpspot.build(tmp_path)
 
 
 def test_a_compile_error_is_shown(tmp_path, model):

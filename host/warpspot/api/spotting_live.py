@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -93,14 +93,15 @@ def live(
     tally = Tally()
 
     def events() -> Generator[Event, None, None]:
-        for result in _results(model, connection, tally, seconds, save, on_view):
-            if isinstance(result, Event):
-                tally.events += 1
-                yield result
-            else:
-                tally.disagreements += isinstance(result, Disagreement)
-                tally.warnings[:] = [*tally.warnings[-99:], result.text]
-                on_warning(result.text)
+        with closing(_results(model, connection, tally, seconds, save, on_view)) as results:
+            for result in results:
+                if isinstance(result, Event):
+                    tally.events += 1
+                    yield result
+                else:
+                    tally.disagreements += isinstance(result, Disagreement)
+                    tally.warnings[:] = [*tally.warnings[-99:], result.text]
+                    on_warning(result.text)
 
     return LiveRun(events(), tally)
 
@@ -112,7 +113,7 @@ def _results(
     seconds: float | None,
     save: PathLike | None,
     on_view: Callable[[View], None] | None,
-) -> Iterator[Event | Notice]:
+) -> Generator[Event | Notice, None, None]:
     with ExitStack() as stack:
         spotting: CheckedSpotting | HostSpotting = CheckedSpotting(model)  # slow to load, so before samples flow
         feed = stack.enter_context(connection.open(model))
@@ -157,6 +158,6 @@ def _results(
 def _as_the_model_names_it(layout: Layout, model: Model, feed: Feed) -> Layout:
     """So that the saved recording goes straight back into `predict` and `train`."""
     names, units, scales = zip(*((each.name, each.unit, each.scale) for each in model.sensor.channels), strict=True)
-    if feed.runs_model:
+    if not isinstance(feed, LineFeed):
         return Layout(names, units, scales, layout.rate_hz)
     return layout if set(names) <= set(layout.channels) else replace(layout, channels=names)

@@ -42,6 +42,5 @@ class Layout:
 
 class Feed(Protocol):
     layout: Layout
-    runs_model: bool
 
     def __iter__(self) -> Iterator[Item]: ...

@@ -16,8 +16,6 @@ _SILENCE_S = 1.5  # longer than any sample period
 class FramedFeed:
     """With `reconnect`, it outlives a restart or a pulled cable. Without, it ends when the sensor does."""
 
-    runs_model = True
-
     def __init__(
         self,
         link: Link,

@@ -60,8 +60,6 @@ def usual_shape(lines: Sequence[Line]) -> tuple[str, ...]:
 
 
 class LineFeed:
-    runs_model = False
-
     def __init__(
         self,
         link: Link,

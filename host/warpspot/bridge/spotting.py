@@ -61,7 +61,7 @@ class CheckedSpotting:
             self._expected += self.mirror.run()
             if item in self._expected:
                 self._expected.remove(item)
-            else:
+            elif not self._frames_lost:  # or it may stem from a sample that the host never had
                 self._unexplained.append(item)
         elif isinstance(item, FramesLost):
             self._frames_lost = True

@@ -6,12 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from warpspot.errors import ToolError
+from warpspot.errors import FitError, ToolError
 from warpspot.firmware.image import Image, read_image
-from warpspot.firmware.project import CORE_FOLDER
+from warpspot.firmware.platform import CORE_FOLDER
 from warpspot.hardware.boards import Board
+from warpspot.hardware.cost import over_limits
 from warpspot.hardware.tools import find_program, search_path
 
+_STACK_BYTES = 128  # about the least that any build uses
 _CHATTER = re.compile(r"(Platform|Tool) Manager: |=+ \[FAILED\]|\*\*\* \[")
 
 
@@ -34,7 +36,15 @@ def require_uploader(board: Board, name: str | None, toolchain: str) -> str:
 def build_project(folder: Path, board: Board, toolchain: str) -> Image:
     require_compiler(board, toolchain)
     _run(folder.resolve(), board, "build")
-    return read_image(folder / ".pio" / "build" / board.name / "firmware.elf", board)
+    image = read_image(folder / ".pio" / "build" / board.name / "firmware.elf", board)
+    # The model was checked before, but the user's own code may have been added since.
+    budgets = [
+        (image.flash_bytes, board.flash_bytes, "bytes of flash"),
+        (image.static_ram_bytes + _STACK_BYTES, board.ram_bytes, "bytes of RAM"),
+    ]
+    if found := over_limits(budgets):
+        raise FitError(f"{folder} does not fit {board.name}: it needs {' and '.join(found)}")
+    return image
 
 
 def upload_project(folder: Path, board: Board, uploader: str, port: str) -> None:
@@ -43,8 +53,6 @@ def upload_project(folder: Path, board: Board, uploader: str, port: str) -> None
 
 
 def _run(folder: Path, board: Board, action: str, *arguments: str) -> None:
-    for link in (folder / CORE_FOLDER).glob("*/*.pio-link"):
-        link.unlink()  # in a copied or moved project, these still point to the original
     # The user's own PlatformIO variables could move the build, or share it with another project.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PLATFORMIO_")} | {
         "PATH": search_path(),

@@ -5,9 +5,10 @@ from platformio.dependencies import get_core_dependencies
 from warpspot.errors import ToolError
 from warpspot.files import BOARDS
 from warpspot.firmware.output import as_json
-from warpspot.firmware.sources import Files, copied
+from warpspot.firmware.sources import Files, copied, inside
 from warpspot.hardware.boards import Board, Program
 
+CORE_FOLDER = ".pio/core"
 TOOLCHAINS = ("system", "platformio")
 
 
@@ -33,6 +34,21 @@ def platform_files(board: Board, toolchain: str) -> Files:
         f"boards/{board.name}.json": as_json(_board_manifest(board, downloads)),
         "tool-scons/package.json": as_json(scons),
     }
+
+
+def core_files() -> Files:
+    """PlatformIO's own state, set so that even a plain `pio run` stays offline and inside the project."""
+
+    def link(owner: str | None, name: str, folder: str) -> bytes:
+        # PlatformIO would write an absolute path here, and a copied project would then use the original's.
+        return as_json({"cwd": ".", "spec": {"owner": owner, "name": name, "uri": f"symlink://{folder}"}})
+
+    files = {
+        "appstate.json": as_json({"settings": {"enable_telemetry": False, "check_platformio_interval": 1_000_000}}),
+        "platforms/platform.pio-link": link(None, "platform", "platform"),
+        "packages/tool-scons.pio-link": link("platformio", "tool-scons", "platform/tool-scons"),
+    }
+    return inside(CORE_FOLDER, files)
 
 
 def _packages(board: Board) -> dict[str, object]:

@@ -5,17 +5,13 @@ from pathlib import Path
 
 from warpspot.errors import OutputError
 from warpspot.files import TEMPLATES, write_atomically
-from warpspot.firmware.output import as_json, write_folder
-from warpspot.firmware.platform import platform_files
+from warpspot.firmware.output import write_folder
+from warpspot.firmware.platform import core_files, platform_files
 from warpspot.firmware.sources import copied, inside, recogniser_files, render, sensor_files
 from warpspot.hardware.boards import Board
 from warpspot.hardware.cost import buffers, check_fit, estimate
 from warpspot.hardware.sensors import Wiring
 from warpspot.model.schema import Model
-
-CORE_FOLDER = ".pio/core"
-
-_OFFLINE_SETTINGS = {"enable_telemetry": False, "check_platformio_interval": 1_000_000}  # days
 
 
 @dataclass(frozen=True)
@@ -51,4 +47,5 @@ def write_project(design: Design, folder: Path) -> None:
     write_folder(folder, files, {"board": board.name, "toolchain": design.toolchain})
     if not (hook := folder / "src" / "on_gesture.c").exists():
         write_atomically(hook, (TEMPLATES / "project" / hook.name).read_bytes())
-    write_atomically(folder / CORE_FOLDER / "appstate.json", as_json({"settings": _OFFLINE_SETTINGS}))
+    for path, content in core_files().items():
+        write_atomically(folder / path, content)
