@@ -1,0 +1,1 @@
+"""Constrained many-objective search by C-MOEA/DD. It knows nothing of gestures."""
