@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import shutil
 import socket
@@ -134,6 +135,7 @@ def pi(tmp_path, monkeypatch):
     server.close()
     loop.run_until_complete(asyncio.sleep(0.2))  # lets the sessions end
     loop.close()
+    gc.collect()  # or asyncssh's leftovers would be blamed on a later test
 
 
 def test_the_pi_gets_its_program_and_a_service_over_ssh(tmp_path, model, unseen, pi):
