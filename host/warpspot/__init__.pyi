@@ -14,7 +14,7 @@ from .api.summary import summarise as summarise
 from .api.training import train as train
 from .api.verification import verify as verify
 from .errors import WarpspotError as WarpspotError
-from .model.execution import Event as Event
+from .model.event import Event as Event
 from .model.schema import Model as Model
 from .model.storage import load_model as load_model
 from .model.storage import save_model as save_model

@@ -12,7 +12,7 @@ from warpspot.firmware.project import Design, write_project
 from warpspot.firmware.sources import DEFAULT_NAME, c_name
 from warpspot.hardware.boards import DEFAULT_BOARD, load_board
 from warpspot.hardware.sensors import NO_SENSOR, Wiring, load_sensor, parse_axes, wire
-from warpspot.model.capture import CAPTURE_RATE_HZ, capture_model
+from warpspot.model.capture import capture_model
 from warpspot.model.schema import Contract, Model
 from warpspot.model.storage import ModelSource, load_model
 
@@ -91,7 +91,7 @@ def build(
 def capture(*, board: str = DEFAULT_BOARD, sensor: str | None = None, rate_hz: float | None = None) -> Model:
     """Stands in for a model in `generate`, `build` and `flash`: the firmware then only streams its sensor."""
     quantities = load_sensor(sensor or load_board(board).sensor).quantities
-    return capture_model(quantities, rate_hz or CAPTURE_RATE_HZ, board)
+    return capture_model(quantities, rate_hz, board)
 
 
 def check_folder(model: ModelSource, board: str) -> Path:

@@ -14,7 +14,7 @@ from warpspot.device.ports import find_port
 from warpspot.errors import ToolError
 from warpspot.hardware.boards import load_board
 from warpspot.hardware.sensors import load_sensor, wire
-from warpspot.model.capture import CAPTURE_RATE_HZ, capture_model
+from warpspot.model.capture import capture_model
 from warpspot.model.contract import conform
 from warpspot.model.schema import Model
 from warpspot.recordings.sources import Data, read
@@ -48,7 +48,7 @@ class Connection:
         recordings = read(self.play, rate_hz=self.options.rate_hz, unit=self.options.unit)
         if model is None:
             played = {quantity for name, quantity, _ in AXES if name in recordings[0].channels} or {AXES[0][1]}
-            model = capture_model(played, recordings[0].rate_hz or CAPTURE_RATE_HZ, self.board)
+            model = capture_model(played, recordings[0].rate_hz, self.board)
         wiring = wire(load_sensor(board.sensor), model.sensor)
         counts = np.concatenate([stream.counts for each in recordings for stream in conform(each, model.sensor)])
         elf = build(model, check_folder(model, self.board), board=self.board, sensor=board.sensor).elf

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from warpspot.model.contract import overrange_channels
-from warpspot.model.execution import Event, find_events
+from warpspot.model.event import Event
+from warpspot.model.execution import find_events
 from warpspot.model.storage import ModelSource, load_model
 from warpspot.recordings.sources import Data, read
 

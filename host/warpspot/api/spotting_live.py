@@ -18,7 +18,7 @@ from warpspot.bridge.writer import RecordingWriter
 from warpspot.device.ports import BAUD
 from warpspot.errors import OutputError
 from warpspot.files import PathLike
-from warpspot.model.execution import Event
+from warpspot.model.event import Event
 from warpspot.model.schema import Model
 from warpspot.model.storage import ModelSource, load_model
 from warpspot.recordings.sources import Data

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from warpspot.model.execution import Event
+from warpspot.model.event import Event
 
 
 class Sample(NamedTuple):

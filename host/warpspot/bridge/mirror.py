@@ -8,7 +8,8 @@ import numpy as np
 from warpspot.bridge.feed import Layout, Sample
 from warpspot.errors import DataError
 from warpspot.model.contract import to_counts
-from warpspot.model.execution import Event, Runner
+from warpspot.model.event import Event
+from warpspot.model.execution import Runner
 from warpspot.model.schema import Model
 from warpspot.recordings.recording import Floats
 from warpspot.recordings.timing import RATE_TOLERANCE

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from warpspot.bridge.feed import FramesLost, Item, Notice, Restart, Sample
 from warpspot.bridge.mirror import Mirror
-from warpspot.model.execution import Event
+from warpspot.model.event import Event
 from warpspot.model.schema import Model
 
 _BATCH_S = 0.05

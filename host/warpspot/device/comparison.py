@@ -7,7 +7,8 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from warpspot.model.execution import Event, Trace
+from warpspot.model.event import Event
+from warpspot.model.execution import Trace
 from warpspot.model.schema import Model
 
 

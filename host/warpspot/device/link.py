@@ -11,7 +11,7 @@ from serial.urlhandler import protocol_socket
 
 from warpspot.device.frames import Decoder, Frame, encode
 from warpspot.errors import DeviceError
-from warpspot.model.execution import Event
+from warpspot.model.event import Event
 
 PROTOCOL_VERSION = 1
 PATIENCE_S = 10  # a board that resets when its port opens is deaf for about 2 s

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from warpspot.errors import DataError
 from warpspot.files import check_replaceable, read_versioned, write_atomically
 from warpspot.model.contract import Counts
-from warpspot.model.execution import Event, Trace
+from warpspot.model.event import Event
+from warpspot.model.execution import Trace
 from warpspot.model.schema import Contract, Part
 from warpspot.recordings.recording import Recording
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from warpspot.evaluation.matching import f1, match
-from warpspot.model.execution import Event
+from warpspot.model.event import Event
 from warpspot.recordings.recording import Gesture, Indices, Recording
 
 

@@ -17,10 +17,10 @@ from warpspot.model.schema import (
 )
 from warpspot.recordings.units import AXES, Quantity
 
-CAPTURE_RATE_HZ = 50.0
+_USUAL_RATE_HZ = 50.0
 
 
-def capture_model(quantities: Container[Quantity], rate_hz: float, board: str) -> Model:
+def capture_model(quantities: Container[Quantity], rate_hz: float | None, board: str) -> Model:
     """Every axis of these quantities, at the widest range, so that no recording clips."""
     channels = tuple(
         Channel(name, unit, STANDARD_RANGE[quantity] / FULL_SCALE, STANDARD_RANGE[quantity], 0)
@@ -29,7 +29,7 @@ def capture_model(quantities: Container[Quantity], rate_hz: float, board: str) -
     )
     return Model(
         labels=("none",),
-        sensor=Contract(float(rate_hz), channels),
+        sensor=Contract(float(rate_hz or _USUAL_RATE_HZ), channels),
         decimator=Decimator(MAX_DECIMATION, (Scaling(0, 0, 0),) * len(channels)),
         quantizers=(Quantizer((0,), ((0,),), ((0,),)),),
         spotters=(Spotter(0, 0, (0,), reward=1, penalty=0, threshold=SCORE_LIMIT, window=0, longest=1),),

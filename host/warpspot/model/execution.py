@@ -7,20 +7,10 @@ import numpy as np
 
 from warpspot.model import kernels
 from warpspot.model.contract import Counts, Stream, conform
+from warpspot.model.event import Event
 from warpspot.model.kernels import Bytes, Scores, Spots
 from warpspot.model.schema import LEVEL_SHIFT, Decimator, Model, Quantizer, Spotter
 from warpspot.recordings.recording import Indices, Recording
-
-
-@dataclass(frozen=True)
-class Event:
-    """A spotted gesture. Its times count samples from 0, and `end` is exclusive."""
-
-    label: str
-    start: int
-    end: int
-    reported: int  # the sample with which the device announces it
-    score: int
 
 
 @dataclass(frozen=True, eq=False)
