@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def lesson():
+def train_set():
     return warpspot.synthetic_motion(10, seed=1)
 
 
@@ -21,23 +21,35 @@ def unseen():
 
 
 @pytest.fixture(scope="session")
-def model(lesson):
-    return warpspot.train(lesson, method="wlcss")
+def model(train_set):
+    """The default spotter."""
+    return warpspot.train(train_set)
 
 
 @pytest.fixture(scope="session")
-def detector(lesson):
-    return warpspot.train(lesson)
+def templates(train_set):
+    return warpspot.train(train_set, method="wlcss")
 
 
 @pytest.fixture(scope="session")
-def examples(lesson):
-    return [lesson.cut(start, end) for _, start, end in lesson.gestures]
+def examples(train_set):
+    return [train_set.cut(start, end) for _, start, end in train_set.gestures]
 
 
 @pytest.fixture(scope="session")
 def classifier(examples):
     return warpspot.train(examples, task="classify")
+
+
+@pytest.fixture(scope="session", params=["model", "templates", "classifier"])
+def recogniser(request):
+    """Each kind of model that has events."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session", params=["model", "templates", "classifier", "capture"])
+def any_kind(request):
+    return warpspot.capture(sensor="adxl345") if request.param == "capture" else request.getfixturevalue(request.param)
 
 
 @pytest.fixture

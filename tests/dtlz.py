@@ -3,9 +3,9 @@
 import numpy as np
 from pymoo.indicators.igd import IGD
 from pymoo.problems import get_problem
-from warpspot.optimize.operators import polynomial_mutation, sbx
-from warpspot.optimize.search import Search
-from warpspot.optimize.weights import das_dennis
+from warpspot.training.templates.optimiser.evolution import Optimiser
+from warpspot.training.templates.optimiser.operators import polynomial_mutation, sbx
+from warpspot.training.templates.optimiser.weights import das_dennis
 
 # For 3 and for 5 objectives: the usual generations, and the median IGD of a plain implementation.
 REFERENCE = {
@@ -47,6 +47,6 @@ class Dtlz:
 
 def distance_to_the_front(name, objectives, seed):
     problem = Dtlz(name, objectives)
-    search = Search(problem, problem.weights, np.random.default_rng(seed))
+    search = Optimiser(problem, problem.weights, np.random.default_rng(seed))
     search.run(REFERENCE[name][objectives][0] * len(problem.weights))
     return IGD(problem.true_front())(np.array([member.objectives for member in search.front()]))

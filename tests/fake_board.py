@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from warpspot.device.frames import Decoder, Frame, encode
+from warpspot.device.frames import Frame, FrameReader, encode
 from warpspot.device.link import PROTOCOL_VERSION, Kind
 from warpspot.hardware.sensors import load_sensor, wire
-from warpspot.model.execution import run
+from warpspot.model.kinds import start
 
 
 @dataclass
@@ -114,7 +114,7 @@ class FakeFirmware(FakePort):
         self.sent_events_at = []
 
     def serve(self):
-        self.decoder = Decoder()
+        self.decoder = FrameReader()
         if self.faults.deaf_s:
             while not self.stopping and not self.receive(0.05):
                 pass
@@ -138,7 +138,10 @@ class FakeFirmware(FakePort):
 
     def stream(self):
         faults, counts = self.faults, np.pad(self.counts, ((0, 3000), (0, 0)), mode="edge")
-        events = {event.reported: event for event in run(self.model, counts).events}
+        events = {event.reported: event for event in start(self.model).feed(counts).events}
+        phases = np.arange(len(counts)) % self.model.step
+        for event in events.values() if self.model.has_button else ():
+            phases[event.start + 1 : event.reported + 1] = 1
         self.sequence, missed = 0, 0
         self.frame(Kind.SENSOR, b"\0")
         for index in self.paced(len(counts), self.rate_hz):
@@ -150,7 +153,7 @@ class FakeFirmware(FakePort):
                 self.counts, faults.reboot_at, faults.unplug_at = counts[index:], None, None
                 break
             missed += 5 * (index == faults.overrun_at)
-            heading = struct.pack("<HB", (index + missed) % 2**16, index % self.model.decimator.factor)
+            heading = struct.pack("<HB", (index + missed) % 2**16, phases[index])
             self.frame(Kind.SAMPLE, heading + counts[index].astype("<i2").tobytes(), index in faults.lose_samples)
             if event := events.get(index):
                 label = (self.model.labels.index(event.label) + faults.wrong_events) % len(self.model.labels)

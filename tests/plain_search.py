@@ -84,13 +84,13 @@ def criterion(name, table):
     return (shares.max(axis=0) ** 2 / columns).sum() / size * cair * (1 - caiu)
 
 
-def assess(quest, genome):
+def assess(job, genome):
     """The five objectives, the violation and the threshold."""
-    protocol, lesson, trial, cells = (
-        quest.protocol,
-        quest.stretches[0],
-        quest.stretches[:2][-1],
-        len(quest.blank.template),
+    protocol, train_set, trial, cells = (
+        job.protocol,
+        job.parts[0],
+        job.parts[:2][-1],
+        len(job.blank.template),
     )
     channels, reward = np.flatnonzero(genome.mask), protocol.reward
     points = np.floor(255 * genome.points[:, channels] + 0.5).astype(np.int64)
@@ -98,8 +98,8 @@ def assess(quest, genome):
     penalty = round(genome.penalty[0] * min(protocol.most_penalty, 32767 // cells))
     penalties = (np.floor(255 / max(distances.max(), 1) * distances + 0.5).astype(np.int64) * penalty + 127) // 255
 
-    symbols = quantize(lesson.levels, channels, points)
-    examples = [symbols[start:end] for start, end in lesson.spans]
+    symbols = quantize(train_set.levels, channels, points)
+    examples = [symbols[start:end] for start, end in train_set.spans]
     lengths = np.zeros((len(examples), len(examples)), int)
     for one, other in zip(*np.triu_indices(len(examples), 1), strict=True):
         lengths[one, other] = lengths[other, one] = lcs_length(examples[one], examples[other])
@@ -113,23 +113,23 @@ def assess(quest, genome):
 
     shares = np.unique(template, return_counts=True)[1] / len(template)
     violation = max(0, 3 - len(shares)) + max(0, floor - mean) / reward
-    own, f1, threshold = inside(lesson), 0, 0
+    own, f1, threshold = inside(train_set), 0, 0
     table = np.array([np.bincount(symbols[marks], minlength=len(points)) for marks in (own, ~own)])
     if not violation:
-        ladder = floor + (mean - floor) * np.linspace(1, 0, 16) if protocol.guarded else mean * (1 - np.arange(11) / 20)
+        sweep = floor + (mean - floor) * np.linspace(1, 0, 16) if protocol.guarded else mean * (1 - np.arange(11) / 20)
         stream, truth, results = (
-            symbols if trial is lesson else quantize(trial.levels, channels, points),
+            symbols if trial is train_set else quantize(trial.levels, channels, points),
             inside(trial),
             [],
         )
-        for each in ladder:
-            spotted, _ = run(stream, template, penalties, reward, int(each), genome.window, quest.blank.longest)
+        for each in sweep:
+            spotted, _ = run(stream, template, penalties, reward, int(each), genome.window, job.blank.longest)
             results.append(
                 2 * np.count_nonzero(spotted & truth) / (np.count_nonzero(spotted) + np.count_nonzero(truth))
             )
         width = 2 * protocol.margin + 1
         around = [sum(results[first : first + width]) / width for first in range(len(results) + 1 - width)]
-        f1, threshold = max(around), int(ladder[np.argmax(around) + protocol.margin])
+        f1, threshold = max(around), int(sweep[np.argmax(around) + protocol.margin])
     likeness = lengths[elected].sum() / len(template) / len(examples)
     entropy = -(shares * np.log(shares)).sum() / np.log(len(shares)) if len(shares) > 1 else 0
-    return (f1, likeness, criterion(quest.criterion, table), entropy, genome.mask.mean()), violation, threshold
+    return (f1, likeness, criterion(job.criterion, table), entropy, genome.mask.mean()), violation, threshold

@@ -1,5 +1,6 @@
 """The method, transcribed as plainly as possible: a full matrix, a walk back, and one sample at a time."""
 
+import itertools
 import math
 import operator
 
@@ -176,3 +177,56 @@ def levels_at(model, counts, step):
         (min(max(total, each.low), each.high) - each.low) * each.gain >> 24
         for total, each in zip(sums, model.decimator.scalings, strict=True)
     ]
+
+
+def shape(gesture, points, floors, sensors, shifts):
+    """A gesture's shape features, from a list of samples."""
+
+    def distance(first, second):
+        return sum(abs(a - b) >> 2 for a, b in zip(first[:3], second[:3], strict=True))
+
+    def active(bins):
+        reach = max(distance(each, bins[0]) for each in bins)
+        if reach <= floors[0]:
+            return bins[-1:]
+        limit = max(floors[0], reach >> 3)
+        left = next(at for at, each in enumerate(bins) if distance(each, bins[0]) > limit)
+        away = [at for at in range(left, len(bins)) if distance(bins[at], bins[-1]) > limit]
+        return bins[left - 1 : max(away, default=left - 1) + 2]
+
+    def mean(rows):
+        return [sum(column) // len(rows) for column in zip(*rows, strict=True)]
+
+    bins, waiting, doublings = [], [], 0
+    for sample in gesture:
+        waiting.append(sample)
+        if len(waiting) == 2**doublings:
+            bins, waiting = [*bins, mean(waiting)], []
+        if len(bins) == 64 and len(active(bins)) > 48:
+            bins, doublings = [mean(bins[at : at + 2]) for at in range(0, 64, 2)], doublings + 1
+        elif len(bins) == 64:
+            bins = active(bins)
+
+    bins = active(bins)
+    stride = (len(bins) - 1) * 1024 // (2 * points)
+
+    def between(column, position):
+        index, fraction = position // 1024, position // 8 % 128
+        return column[index] * (128 - fraction) + column[min(index + 1, len(column) - 1)] * fraction
+
+    places = [stride // 2 + tap * stride for tap in range(2 * points)]
+    curves = [
+        [
+            (between(column, first) + between(column, second)) >> 9
+            for first, second in zip(*[iter(places)] * 2, strict=True)
+        ]
+        for column in zip(*bins, strict=True)
+    ]
+    poses, features = [sum(curve) // points for curve in curves], []
+    for (first, last), floor in zip(itertools.pairwise(sensors), floors, strict=True):
+        values = [each - poses[channel] for channel in range(first, last) for each in curves[channel]]
+        gain = min(32 * 4096 // (sum(map(abs, values)) // len(values) + floor // 4 + 1), 32767)
+        features += [128 + (each * gain >> 12) for each in values]
+    features += [128 + (pose >> shift + 4) for pose, shift in zip(poses, shifts, strict=True)]
+    octave = len(bins).bit_length() - 1
+    return [min(max(each, 0), 255) for each in features] + [16 * (doublings + octave - 1) + (16 * len(bins) >> octave)]

@@ -6,21 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from warpspot import Recording, train
-from warpspot.model.classifier.schema import (
-    MEASURES,
-    Bayes,
-    Classifier,
-    Forest,
-    Gate,
-    Linear,
-    Perceptron,
-    Shape,
-    Statistic,
-)
-from warpspot.model.decimator import Decimator, Scaling
+from warpspot.model.classifier.forest import Forest
+from warpspot.model.classifier.schema import MEASURES, Bayes, Classifier, Linear, Perceptron, Shape, Statistic
 from warpspot.model.detector.schema import Decoder, Detector
-from warpspot.model.network import Layer
 from warpspot.model.schema import Channel, Contract, Training
+from warpspot.model.stages.decimator import Decimator, Scaling
+from warpspot.model.stages.gate import Gate
+from warpspot.model.stages.network import Layer
 from warpspot.model.templates.schema import Quantizer, Spotter, Templates
 
 ROOT = Path(__file__).parents[1]
@@ -36,7 +28,7 @@ def shared_data(name):
     return path
 
 
-def random_model(seed, *, channels=3, spotters=4, cells=12, symbols=5, quantizers=2, labels=None, rate_hz=10.0):
+def random_templates(seed, *, channels=3, spotters=4, cells=12, symbols=5, quantizers=2, labels=None, rate_hz=10.0):
     """It has low thresholds, free mismatches and many ties, so that it fires and conflicts often."""
     random = np.random.default_rng(seed)
 
@@ -74,7 +66,7 @@ def random_model(seed, *, channels=3, spotters=4, cells=12, symbols=5, quantizer
             for index in range(spotters)
         ),
         hold=between(0, 5),
-        training=Training("random", "native", seed, ()),
+        training=Training("random", "uno", seed, ()),
     ).checked()
 
 
@@ -89,7 +81,7 @@ def random_layers(random, inputs, sizes):
 
 
 def random_detector(seed, *, channels=3, labels=3, taps=5, hidden=(9, 6)):
-    random, shell = np.random.default_rng(seed), random_model(seed, channels=channels, spotters=labels)
+    random, shell = np.random.default_rng(seed), random_templates(seed, channels=channels, spotters=labels)
     reward, penalty = random.choice([3, 40, 2000], 2).tolist()
     thresholds, (lookahead, window) = nested(random.integers(0, reward, labels)), random.integers(0, 5, 2).tolist()
     return Detector(
@@ -119,7 +111,7 @@ def random_forest(random, features, labels, trees=5, depth=8):
 
 
 def random_classifier(seed, kind, *, channels=3, labels=4, longest=60, measures=MEASURES):
-    random, shell = np.random.default_rng(seed), random_model(seed, channels=channels, spotters=labels)
+    random, shell = np.random.default_rng(seed), random_templates(seed, channels=channels, spotters=labels)
     usual_shifts = dict(zip(MEASURES, [5, -4, -4, -2, 13, 20, -4, -2, -2, 14], strict=True))
     statistics = tuple(
         Statistic(each, channel, usual_shifts[each], -(2**15)) for channel in range(channels) for each in measures

@@ -66,7 +66,9 @@ def test_the_readme_and_the_tutorial_run_word_for_word():
         for block in re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.S)
     ]
     output = run_installed(from_wheel, "".join(blocks))
-    assert (output.count(" 0 mismatches"), "reported at" in output, "Wrote report.html" in output) == (3, True, True)
+    assert output.count(" 0 mismatches") == 3
+    assert "reported at" in output
+    assert "Wrote report.html" in output
 
 
 def test_an_install_from_git_has_its_boards():

@@ -15,14 +15,13 @@ import numpy as np
 import warpspot
 from scipy.spatial.transform import Rotation
 from warpspot import Gesture, Recording
-from warpspot.api.recipe import Recipe
 from warpspot.evaluation.metrics import measure, outcomes
-from warpspot.hardware.boards import load_board
 from warpspot.recordings.labels import labelled_runs
+from warpspot.training.methods import trainer_for
 
 AXES = ("ax", "ay", "az")
 TRAINED = {"Sony": ("5", "8", "11", "13", "16", "19"), "uWave": ("1", "2", "3", "7")}
-RECIPE = Recipe("spot", "auto", load_board("uno"), 0, None, warpspot.Workers())
+TRAINER = trainer_for({})
 
 
 def turned(recording, gravity):
@@ -49,7 +48,7 @@ def per_hour(results):
 
 
 def few_examples(source, examples, noise, hand, wrist):
-    lessons, tests, trained = [], [], TRAINED[source]
+    train_sets, tests, trained = [], [], TRAINED[source]
     for seed, subject in enumerate(sorted({each.subject for each in examples})):
         own, random = (
             [each for each in examples if each.subject == subject and len(each) > 1],
@@ -57,13 +56,13 @@ def few_examples(source, examples, noise, hand, wrist):
         )
         first = [each for label in trained for each in [one for one in own if one.label == label][:10]]
         gravity, cut = np.vstack([each.samples for each in first]).mean(axis=0), round(600 * hand.rate_hz)
-        lessons.append([*first, turned(hand.cut(0, cut), gravity)])
+        train_sets.append([*first, turned(hand.cut(0, cut), gravity)])
         later = [each for each in own if each.label in trained and each not in first]
         others = [each for each in own if each.label not in trained]
         quiet = [turned(each, gravity) for each in (hand.cut(cut, len(hand)), wrist)]
         tests.append([in_a_row(later, random, noise), in_a_row(others, random, noise), *quiet])
-    for title, sets in [("with background", lessons), ("without", [each[:-1] for each in lessons])]:
-        results = [outcomes(model, test) for model, test in zip(RECIPE.train(sets), tests, strict=True)]
+    for title, sets in [("with background", train_sets), ("without", [each[:-1] for each in train_sets])]:
+        results = [outcomes(model, test) for model, test in zip(TRAINER.fit_each(sets), tests, strict=True)]
         for name, part in [("all users", results), ("users 1-5", results[:5]), ("users 6-8", results[5:])]:
             fired = sum(len(each[1].events) for each in part) / sum(len(each[1].recording.gestures) for each in part)
             print(
@@ -75,7 +74,7 @@ def few_examples(source, examples, noise, hand, wrist):
 def magic_wand(folder):
     recordings = warpspot.read(folder, rate_hz=25, unit={"": "g", "negative": "mg"})
     users = sorted({each.subject for each in recordings if each.gestures})
-    models = RECIPE.train([[each for each in recordings if each.subject != user] for user in users])
+    models = TRAINER.fit_each([[each for each in recordings if each.subject != user] for user in users])
     for user, model in zip(users, models, strict=True):
         own = [each for each in recordings if each.subject == user and each.gestures]
         result = measure(outcomes(model, [in_a_row(own, np.random.default_rng(0), 0.01)]))

@@ -12,7 +12,7 @@ from pathlib import Path
 import warpspot
 from elftools.elf.elffile import ELFFile
 from warpspot.device.emulators import simavr
-from warpspot.device.emulators.bench import Bench
+from warpspot.device.emulators.setup import Setup
 from warpspot.device.ports import connect
 from warpspot.device.process import on_terminal
 from warpspot.device.replay import replay
@@ -37,7 +37,7 @@ def main(model_path, data):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         elf = warpspot.build(model, scratch / "project", board="uno").elf
-        command = simavr.command(Bench(elf, load_board("uno"), scratch), "-p", str(scratch / "profile"))
+        command = simavr.command(Setup(elf, load_board("uno"), scratch), "-p", str(scratch / "profile"))
         with on_terminal(command, grace_s=5) as port, connect(port) as link:
             batch = link.greet().batch
             replays = [replay(link, model, stream.counts, batch) for stream in streams]

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 
-from warpspot.device.emulators.catalogue import EMULATORS
+from warpspot.device.emulators.registry import EMULATORS
 from warpspot.hardware.boards import board_names, load_board
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 import warpspot
 from msgspec.structs import replace
-from warpspot.device.emulators.catalogue import choose_emulator
+from warpspot.device.emulators.registry import choose_emulator
 from warpspot.device.frames import Frame, encode
 from warpspot.device.ports import BAUD, connect
 from warpspot.device.replay import replay

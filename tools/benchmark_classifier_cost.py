@@ -14,13 +14,14 @@ import numpy as np
 import warpspot
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import RidgeClassifier
-from warpspot.classifying.estimators import fit_quietly
 from warpspot.device.emulators import simavr
-from warpspot.device.emulators.bench import Bench
+from warpspot.device.emulators.setup import Setup
 from warpspot.firmware.image import read_image
 from warpspot.firmware.sources import recogniser_files
 from warpspot.hardware.boards import load_board
-from warpspot.model.execution import run, streams
+from warpspot.model.execution import run
+from warpspot.model.kinds import start
+from warpspot.training.trainer import fit_quietly
 
 BOARD, VECTORS = load_board("mega2560"), 100
 # Each vector is copied from flash, and its cycles and answer are sent as five bytes.
@@ -62,7 +63,7 @@ def measure(name, folder, code, call, kind, vectors):
     fields["vectors"] = ",".join("{" + ",".join(map(str, row)) + "}" for row in vectors.tolist())
     empty = linked(folder, HARNESS % {**fields, "code": "", "call": "return *input;"}).flash_bytes
     image = linked(folder, HARNESS % {**fields, "code": code, "call": call})
-    with subprocess.Popen(simavr.command(Bench(image.elf, BOARD, folder)), stdin=-1, stdout=-1, stderr=-3) as board:
+    with subprocess.Popen(simavr.command(Setup(image.elf, BOARD, folder)), stdin=-1, stdout=-1, stderr=-3) as board:
         results = np.frombuffer(board.stdout.read(5 * len(vectors)), [("cycles", "<u4"), ("label", "u1")])
         board.kill()
     print(f"  {name}: {image.flash_bytes - empty:,} bytes, {results['cycles'].mean():,.0f} cycles")
@@ -74,9 +75,9 @@ def write(model, folder):
         (folder / path).write_bytes(content)
 
 
-def ours(fitted, lesson, test, folder):
-    model = warpspot.train(lesson, method=fitted, board="pi_zero")
-    codes = np.vstack([run(model, streams(model, each)[0].counts).stages["statistics"] for each in test])
+def ours(fitted, train_set, test, folder):
+    model = warpspot.train(train_set, method=fitted, board="pi_zero")
+    codes = np.vstack([run(model, start(model).streams(each)[0].counts).stages["statistics"] for each in test])
     write(model, folder)
     if model.estimator_kind == "linear":
         linear = f"warpspot_linear(layers, input, input + {codes.shape[1]}, scores + 1);"
@@ -92,13 +93,13 @@ BEST = "uint8_t best = 0; for (uint8_t at = 1; at < 8; at++) if (scores[at] > sc
 
 
 def peers(recordings, folder):
-    lesson, test = recordings[::2], recordings[1 :: 2 * (len(recordings) // 2 // VECTORS)][:VECTORS]
-    features, tested = (warpspot.GestureFeatures().transform(each) for each in (lesson, test))
-    labels = np.array([int(each.label) for each in lesson])
+    train_set, test = recordings[::2], recordings[1 :: 2 * (len(recordings) // 2 // VECTORS)][:VECTORS]
+    features, tested = (warpspot.GestureFeatures().transform(each) for each in (train_set, test))
+    labels = np.array([int(each.label) for each in train_set])
 
     print("10 trees of 128 leaves")
     forest = RandomForestClassifier(10, max_leaf_nodes=128, random_state=0).fit(features, labels)
-    answers = {"warpspot": ours(forest, lesson, test, folder)}
+    answers = {"warpspot": ours(forest, train_set, test, folder)}
     # emlearn takes int16 features, so its copy of the trees gets thresholds on that scale.
     expected, scale = forest.predict(tested) - 1, 32_000 / (abs(features).max(axis=0) + 1e-9)
     for tree in forest.estimators_:
@@ -110,7 +111,7 @@ def peers(recordings, folder):
 
     print("Ridge")
     ridge = fit_quietly(RidgeClassifier(), features, labels)
-    answers = {"warpspot": ours(ridge, lesson, test, folder)}
+    answers = {"warpspot": ours(ridge, train_set, test, folder)}
     call = f"double scores[8]; score(input, scores); return ({{ {BEST} }});"
     answers["m2cgen"] = measure("m2cgen", folder, m2cgen.export_to_c(ridge), call, "double", tested)
     expected = ridge.predict(tested) - 1

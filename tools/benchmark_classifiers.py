@@ -11,8 +11,9 @@ from dataclasses import replace
 
 import numpy as np
 import warpspot
-from warpspot.api.recipe import ESTIMATORS
-from warpspot.classifying.estimators import fit_quietly, make_estimator
+from warpspot.training.classifier.estimators import make_estimator
+from warpspot.training.methods import ESTIMATORS
+from warpspot.training.trainer import fit_quietly
 
 
 def loosely_cut(recording, random):
@@ -36,11 +37,11 @@ def auto(letters, *others):
 
 def loose(uwave):
     recordings, random = warpspot.read(uwave), np.random.default_rng(0)
-    lesson, test = (
+    train_set, test = (
         [each for each in recordings if (each.subject > "U6") == late and len(each) > 1] for late in (False, True)
     )
-    loose_lesson, loose_test = ([loosely_cut(each, random) for each in part] for part in (lesson, test))
-    for name, own in [("tight", lesson), ("loose", loose_lesson)]:
+    loose_train_set, loose_test = ([loosely_cut(each, random) for each in part] for part in (train_set, test))
+    for name, own in [("tight", train_set), ("loose", loose_train_set)]:
         model = warpspot.train(own, task="classify")
         on_tight, on_loose = (warpspot.evaluate(each, model=model).accuracy for each in (test, loose_test))
         print(f"{uwave}, users 7 and 8, trained on {name} cuts: tight {on_tight:.2%}, loose {on_loose:.2%}")
@@ -48,12 +49,12 @@ def loose(uwave):
 
 def seven(data):
     recordings = [each for each in warpspot.read(data) if len(each) > 1]
-    lesson, test = [each for index, each in enumerate(recordings) if index % 4], recordings[::4]
-    features, tested = (warpspot.GestureFeatures().transform(each) for each in (lesson, test))
+    train_set, test = [each for index, each in enumerate(recordings) if index % 4], recordings[::4]
+    features, tested = (warpspot.GestureFeatures().transform(each) for each in (train_set, test))
     for name in ESTIMATORS:
-        fitted = fit_quietly(make_estimator(name, 0), features, [each.label for each in lesson])
-        model = warpspot.train(lesson, method=name, board="pi_zero")
-        lowered = warpspot.train(lesson, method=fitted, board="pi_zero")
+        fitted = fit_quietly(make_estimator(name, 0), features, [each.label for each in train_set])
+        model = warpspot.train(train_set, method=name, board="pi_zero")
+        lowered = warpspot.train(train_set, method=fitted, board="pi_zero")
         scores = [warpspot.evaluate(test, model=each).accuracy for each in (lowered, model)]
         with tempfile.TemporaryDirectory() as folder:
             run = warpspot.verify(model, test, folder, board="pi_zero")

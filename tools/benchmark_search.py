@@ -11,24 +11,25 @@ from pathlib import Path
 
 import numpy as np
 import warpspot
-from warpspot.api.assessment import in_folds
+from warpspot.evaluation.folds import in_folds
 from warpspot.evaluation.metrics import measure, outcomes
-from warpspot.evaluation.selection import measure_selection
 from warpspot.hardware.boards import load_board
 from warpspot.model.contract import derive_contract
-from warpspot.optimize.search import Search
 from warpspot.recordings.labels import labelled_runs
-from warpspot.spotting.mofsd.campaign import WEIGHTS
-from warpspot.spotting.mofsd.fusion import fused_per_sample
-from warpspot.spotting.mofsd.problem import Problem, Stretch
-from warpspot.spotting.mofsd.protocol import DEFAULT, PAPER
-from warpspot.spotting.mofsd.study import conclude, prepare
+from warpspot.training.methods import trainer_for
+from warpspot.training.templates.mofsd.front import measure_selection
+from warpspot.training.templates.mofsd.fusion import fused_per_sample
+from warpspot.training.templates.mofsd.preparation import prepare
+from warpspot.training.templates.mofsd.problem import LabelledSteps, SpotterProblem
+from warpspot.training.templates.mofsd.protocol import DEFAULT, PAPER
+from warpspot.training.templates.mofsd.searching import WEIGHTS
+from warpspot.training.templates.optimiser.evolution import Optimiser
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import plain_search
 
 
-class Timed(Problem):
+class Timed(SpotterProblem):
     seconds = 0.0
 
     def evaluate(self, genomes):
@@ -45,27 +46,27 @@ def seconds_each(action, genomes):
     return (time.perf_counter() - began) / len(genomes), results
 
 
-def report_speed(title, quest, evaluations=600):
-    problem = Timed(quest)
-    search = Search(problem, WEIGHTS, np.random.default_rng(0))
+def report_speed(title, job, evaluations=600):
+    problem = Timed(job)
+    search = Optimiser(problem, WEIGHTS, np.random.default_rng(0))
     search.run(len(WEIGHTS) + 20)
     began, problem.seconds = time.perf_counter(), 0.0
-    search.run(search.progress.evaluations + evaluations)
+    search.run(search.state.evaluations + evaluations)
     elapsed = time.perf_counter() - began
-    genomes = search.progress.genomes[::10]
+    genomes = search.state.genomes[::10]
     fast, ours = seconds_each(problem.assess, genomes)
-    plain, theirs = seconds_each(lambda genome: plain_search.assess(quest, genome), genomes)
+    plain, theirs = seconds_each(lambda genome: plain_search.assess(job, genome), genomes)
     assert np.allclose([each.objectives for each in ours], [each[0] for each in theirs], rtol=1e-9, atol=0)
     print(
         f"{title}: {evaluations / elapsed:,.0f} evaluations a second, {plain / fast:.1f} times the plain one; "
         f"the optimiser takes {1 - problem.seconds / elapsed:.0%}; "
-        f"{len(quest.stretches[0].levels):,} steps in Z1, up to {len(quest.blank.template)} cells"
+        f"{len(job.parts[0].levels):,} steps in Z1, up to {len(job.blank.template)} cells"
     )
 
 
-def tenfold(stretch):
-    shifts = len(stretch.levels) * np.arange(10)[:, None, None]
-    return Stretch(np.tile(stretch.levels, (10, 1)), (stretch.spans + shifts).reshape(-1, 2))
+def tenfold(part):
+    shifts = len(part.levels) * np.arange(10)[:, None, None]
+    return LabelledSteps(np.tile(part.levels, (10, 1)), (part.spans + shifts).reshape(-1, 2))
 
 
 def speed(stream, wide=None):
@@ -79,12 +80,14 @@ def speed(stream, wide=None):
         sets.append([warpspot.Recording(wide, names, ("",) * len(names), arrays["x"] * 1.0, 30, gestures=own)])
     for recordings in sets:
         for name, protocol in [("default", DEFAULT), ("paper", PAPER)]:
-            study = prepare(recordings, derive_contract(recordings, None), load_board("native"), 0, protocol, "ur-caim")
-            quest = sorted(study.quests, key=lambda each: len(each.blank.template))[len(study.quests) // 2]
+            prepared = prepare(
+                recordings, derive_contract(recordings, None), load_board("native"), 0, protocol, "ur-caim"
+            )
+            job = sorted(prepared.jobs, key=lambda each: len(each.blank.template))[len(prepared.jobs) // 2]
             title = f"{len(recordings[0].channels)} channels, {name}"
-            report_speed(title, quest)
+            report_speed(title, job)
             if recordings is sets[0]:
-                problem = Problem(replace(quest, stretches=tuple(map(tenfold, quest.stretches))))
+                problem = SpotterProblem(replace(job, parts=tuple(map(tenfold, job.parts))))
                 seconds, _ = seconds_each(
                     problem.assess, [problem.create(np.random.default_rng(each)) for each in range(50)]
                 )
@@ -100,8 +103,8 @@ def figures(results):
 
 
 def accuracy(stream, jobs=None):
-    lessons, tests = in_folds(warpspot.read(stream), 5)
-    board, workers = load_board("mega2560"), warpspot.Workers(jobs and int(jobs))
+    train_sets, tests = in_folds(warpspot.read(stream), 5)
+    options = {"method": "mofsd", "board": "mega2560", "workers": warpspot.Workers(jobs and int(jobs))}
     for title, protocol, criterion, evaluations, folds in [
         ("default", DEFAULT, "ur-caim", DEFAULT.evaluations, slice(5)),
         ("default", DEFAULT, "ameva", DEFAULT.evaluations, slice(5)),
@@ -111,8 +114,9 @@ def accuracy(stream, jobs=None):
         ("paper, fold 1", PAPER, "ur-caim", 4000, slice(1)),
         ("paper, fold 1", PAPER, "ur-caim", PAPER.evaluations, slice(1)),
     ]:
-        studies = [prepare(each, derive_contract(each, None), board, 0, protocol, criterion) for each in lessons[folds]]
-        models = conclude(studies, board, evaluations, workers, None)
+        trainer = trainer_for(options | {"search": warpspot.Search(criterion, evaluations=evaluations)})
+        trainer.protocol = protocol
+        prepared_sets, models = zip(*trainer.search_each(train_sets[folds]), strict=True)
         results = [list(outcomes(model, test)) for model, test in zip(models, tests, strict=False)]
         kept = measure_selection(models)
         print(f"{title}, {criterion}, {evaluations:,} evaluations: {figures(results)}")
@@ -121,8 +125,8 @@ def accuracy(stream, jobs=None):
             print(f"  folds 1-3: {figures(results[:3])}\n  folds 4-5: {figures(results[3:])}")
         if len(protocol.shares) > 1:
             fused = (
-                fused_per_sample(model, *study.parts[-1], test)
-                for model, study, test in zip(models, studies, tests, strict=False)
+                fused_per_sample(model, *prepared.parts[-1], test)
+                for model, prepared, test in zip(models, prepared_sets, tests, strict=False)
             )
             print(f"  with the paper's fusion: {figures(fused)}")
         sys.stdout.flush()

@@ -6,15 +6,14 @@ python tools/benchmark_spotting.py DATA [CHANNELS [BOARD [METHOD]]]
 import sys
 
 import warpspot
-from warpspot.api.assessment import in_folds
-from warpspot.api.recipe import Recipe
+from warpspot.evaluation.folds import in_folds
 from warpspot.evaluation.metrics import measure, outcomes
-from warpspot.hardware.boards import load_board
+from warpspot.training.methods import trainer_for
 
 
 def report_accuracy(recordings, channels, board, method):
-    lessons, tests = in_folds(recordings, 5)
-    models = Recipe("spot", method, load_board(board), 0, channels, warpspot.Workers()).train(lessons)
+    train_sets, tests = in_folds(recordings, 5)
+    models = trainer_for({"method": method, "board": board, "channels": channels}).fit_each(train_sets)
     results = list(map(outcomes, models, tests))
     # Designs are compared on the first three folds only, so the last two show whether that misled.
     for name, part in [("all folds", results), ("folds 1-3", results[:3]), ("folds 4-5", results[3:])]:

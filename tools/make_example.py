@@ -10,16 +10,14 @@ from warpspot.report.drawing import render
 from warpspot.report.stream import rows
 
 folder = Path(__file__).parents[1] / "generated" / "example"
-model = warpspot.train(
-    warpspot.synthetic_motion(labels=["flip", "punch"], rate_hz=16), folder / "wand.json", method="wlcss"
-)
+model = warpspot.train(warpspot.synthetic_motion(labels=["flip", "punch"], rate_hz=16), folder / "wand.json")
 for name in ("wand.c", "wand.h"):
     (folder / name).write_bytes(recogniser_files(model, "wand")[name])
 
 motion = warpspot.synthetic_motion(1, labels=["flip", "punch"], rate_hz=16, seed=6)
 regression = folder.parents[1] / "examples" / "hardware_in_the_loop" / "wand.regression.json"
 with tempfile.TemporaryDirectory() as project:
-    limits = {"max_flash": 16_000, "max_ram": 1024, "max_cycles": 20_000}  # room for other compilers
+    limits = {"max_flash": 20_000, "max_ram": 1024, "max_cycles": 150_000}  # room for other compilers
     assert warpspot.verify(model, motion, project, save=regression, **limits).passed
 
 # The README's picture: the default spotter on synthetic motion that it has not seen.

@@ -1,6 +1,6 @@
 """Tests of a model's firmware, as a user would write them. The motion here is synthetic.
 
-pytest examples                                    # an Uno in simavr
+pytest examples                                    # the model's own Uno, in simavr
 pytest examples --warpspot-board nucleo_f401re     # a Cortex-M4 in QEMU
 pytest examples --warpspot-port /dev/ttyACM0       # the Uno on the desk
 """

@@ -55,7 +55,7 @@ static void send_byte(uint8_t kind, uint8_t value) {
 }
 
 static void watch_button(recogniser_t *state) {
-    if (IS_CLASSIFIER && hal_button() != held) {
+    if (HAS_BUTTON && hal_button() != held) {
         held = !held;
         RECOGNISER_PRESS(state, held);
         if (in_frames) {

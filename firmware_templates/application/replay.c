@@ -20,7 +20,7 @@ static void take(recogniser_t *state, const int16_t *sample, batch_t *batch, fra
     const uint32_t cycles = hal_stopwatch_stop();
     batch->total_cycles += cycles;
     batch->most_cycles = cycles > batch->most_cycles ? cycles : batch->most_cycles;
-    if (IS_CLASSIFIER ? batch->spotted : sample && state->recogniser.phase == 0) {
+    if (ROW_PER_EVENT ? batch->spotted : sample && state->recogniser.phase == 0) {
         reply->size =
             (uint16_t)(RECOGNISER_TRACE(state, reply->bytes + reply->size) - reply->bytes);
         batch->rows++;

@@ -1,4 +1,4 @@
-// The tape-playing sensor of chip.h, for Renode.
+// The sensor of chip.h, for Renode.
 //
 // Renode's STM32F4 controller asks a device for its bytes once per transfer, so Read gives a whole
 // burst. A device cannot refuse its address, so an absent chip sends nothing and the driver times out.
@@ -20,7 +20,7 @@ namespace Antmicro.Renode.Peripherals.Sensors
 
         public void Write(byte[] bytes)
         {
-            LookForTape();
+            LookForPlayback();
             pointer = bytes[0];
             foreach(var value in bytes.Skip(1))
             {
@@ -30,42 +30,42 @@ namespace Antmicro.Renode.Peripherals.Sensors
 
         public byte[] Read(int count = 1)
         {
-            if(tape != null && pointer == tape[DataRegister] && IsSetUp())
+            if(playback != null && pointer == playback[DataRegister] && IsSetUp())
             {
-                if(position + tape[BurstSize] >= tape.Length)
+                if(position + playback[BurstSize] >= playback.Length)
                 {
-                    tape = null;
+                    playback = null;
                 }
                 else
                 {
-                    System.Array.Copy(tape, position, registers, pointer, tape[BurstSize]);
-                    position += tape[BurstSize];
-                    machine.SystemBus.WriteDoubleWord(button, tape[position++] != 0 ? 0u : 0xFFFFu);
+                    System.Array.Copy(playback, position, registers, pointer, playback[BurstSize]);
+                    position += playback[BurstSize];
+                    machine.SystemBus.WriteDoubleWord(button, playback[position++] != 0 ? 0u : 0xFFFFu);
                 }
             }
-            return tape == null || tape[Stuck] != 0 ? new byte[0] : registers.Skip(pointer).Take(32).ToArray();
+            return playback == null || playback[Stuck] != 0 ? new byte[0] : registers.Skip(pointer).Take(32).ToArray();
         }
 
         public void FinishTransmission() { }
 
         public void Reset() { }
 
-        private void LookForTape()
+        private void LookForPlayback()
         {
-            if((tape == null || tape[Stuck] != 0) && File.Exists(path))
+            if((playback == null || playback[Stuck] != 0) && File.Exists(path))
             {
-                tape = File.ReadAllBytes(path);
+                playback = File.ReadAllBytes(path);
                 File.Delete(path);
                 position = Bursts;
                 registers = new byte[256];
-                registers[tape[IdentityRegister]] = tape[Identity];
+                registers[playback[IdentityRegister]] = playback[Identity];
             }
         }
 
         private bool IsSetUp()
         {
-            return Enumerable.Range(0, tape[SettingCount])
-                .All(index => registers[tape[Settings + 2 * index]] == tape[Settings + 2 * index + 1]);
+            return Enumerable.Range(0, playback[SettingCount])
+                .All(index => registers[playback[Settings + 2 * index]] == playback[Settings + 2 * index + 1]);
         }
 
         private const int Stuck = 0, IdentityRegister = 2, Identity = 3, DataRegister = 4, BurstSize = 5;
@@ -74,7 +74,7 @@ namespace Antmicro.Renode.Peripherals.Sensors
         private readonly IMachine machine;
         private readonly ulong button; // the input register of its port
         private readonly string path;
-        private byte[] tape;
+        private byte[] playback;
         private byte[] registers = new byte[256];
         private byte pointer;
         private int position;

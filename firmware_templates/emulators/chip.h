@@ -1,7 +1,8 @@
-/* An I2C sensor that plays a tape, one burst per read of its data registers.
+/* An I2C sensor that plays back a file, one burst per read of its data registers.
  *
- * The chip is absent until the tape's file appears, and deletes the file when it loads it. It gives
- * zeros until the firmware has made the tape's settings. Chip.cs is the same chip for Renode. */
+ * The chip is absent until the playback's file appears, and deletes the file when it loads it. It
+ * gives zeros until the firmware has made the playback's settings. Chip.cs is the same chip for
+ * Renode. */
 #ifndef CHIP_H
 #define CHIP_H
 
@@ -13,28 +14,28 @@
 typedef struct {
     uint8_t stuck, address, identity_register, identity, data_register, burst_size, setting_count;
     uint8_t settings[16][2];
-} tape_header_t; /* the bursts follow it, each with a byte that is 1 while the button is held */
+} playback_header_t; /* the bursts follow it, each with a byte that is 1 while the button is held */
 
 typedef struct {
     const char *path;
-    FILE *tape;
-    tape_header_t header;
+    FILE *playback;
+    playback_header_t header;
     uint8_t registers[256], pointer, held;
 } chip_t;
 
 static void chip_eject(chip_t *chip) {
-    if (chip->tape) {
-        fclose(chip->tape);
+    if (chip->playback) {
+        fclose(chip->playback);
     }
-    chip->tape = NULL;
+    chip->playback = NULL;
 }
 
-static void chip_look_for_tape(chip_t *chip) {
-    FILE *tape = chip->path ? fopen(chip->path, "rb") : NULL;
-    if (tape && fread(&chip->header, sizeof chip->header, 1, tape) == 1) {
+static void chip_look_for_playback(chip_t *chip) {
+    FILE *playback = chip->path ? fopen(chip->path, "rb") : NULL;
+    if (playback && fread(&chip->header, sizeof chip->header, 1, playback) == 1) {
         remove(chip->path);
         chip_eject(chip);
-        chip->tape = tape;
+        chip->playback = playback;
         memset(chip->registers, 0, sizeof chip->registers);
         chip->registers[chip->header.identity_register] = chip->header.identity;
     }
@@ -51,19 +52,19 @@ static bool chip_is_set_up(const chip_t *chip) {
 
 /* A start condition. True if the chip acknowledges it. */
 static bool chip_start(chip_t *chip, uint8_t address, bool reading) {
-    const tape_header_t *header = &chip->header;
-    if (!chip->tape || header->stuck) {
-        chip_look_for_tape(chip);
+    const playback_header_t *header = &chip->header;
+    if (!chip->playback || header->stuck) {
+        chip_look_for_playback(chip);
     }
-    if (!chip->tape || header->stuck || address != header->address) {
+    if (!chip->playback || header->stuck || address != header->address) {
         return false;
     }
     if (reading && chip->pointer == header->data_register && chip_is_set_up(chip) &&
-        (fread(chip->registers + chip->pointer, header->burst_size, 1, chip->tape) != 1 ||
-         fread(&chip->held, 1, 1, chip->tape) != 1)) {
+        (fread(chip->registers + chip->pointer, header->burst_size, 1, chip->playback) != 1 ||
+         fread(&chip->held, 1, 1, chip->playback) != 1)) {
         chip_eject(chip);
     }
-    return chip->tape != NULL;
+    return chip->playback != NULL;
 }
 
 static void chip_write(chip_t *chip, uint8_t byte, bool is_first) {

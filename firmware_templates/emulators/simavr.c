@@ -1,9 +1,9 @@
 /* An AVR board whose UART is standard input and output. It ends when they close.
  *
- *     simavr [-r] [-t TAPE] [-b PIN] [-p PROFILE] MCU CLOCK_HZ PROGRAM
+ *     simavr [-r] [-t PLAYBACK] [-b PIN] [-p PROFILE] MCU CLOCK_HZ PROGRAM
  *
  * PROGRAM is an ELF file, or a bootloader in Intel HEX, which starts at the host's first byte as a
- * real one starts when the port opens. -r keeps to real time. -t is the sensor's tape, whose
+ * real one starts when the port opens. -r keeps to real time. -t is the sensor's playback, whose
  * button is on a PIN such as PD2. PROFILE receives the cycles spent at each flash address, as
  * "address cycles" lines. */
 #include <poll.h>
@@ -58,7 +58,7 @@ static void on_twi(avr_irq_t *irq, uint32_t value, void *context) {
             avr_raise_irq(button, !chip.held);
         }
     }
-    if (chip.tape && chip.header.stuck) {
+    if (chip.playback && chip.header.stuck) {
         avr->data[TWCR] &= ~TWCR_INTERRUPT; /* the firmware never hears that the byte has ended */
     } else if (selected && (request.msg & TWI_COND_READ)) {
         avr_raise_irq(twi, avr_twi_irq_msg(TWI_COND_READ, request.addr, chip_read(&chip)));

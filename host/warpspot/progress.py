@@ -1,18 +1,40 @@
-"""Progress bars for long work, on standard error and only on a terminal."""
+"""How far long work has come. The listener can cancel the work by raising an exception."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
-from typing import NoReturn, TypeVar
-
-from tqdm import tqdm
+from collections.abc import Callable, Collection, Iterator
+from contextvars import ContextVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 
 
-def tracked(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
-    return tqdm(items, description, total, delay=1, leave=False, disable=None)
+class Progress(NamedTuple):
+    stage: str
+    done: float  # from 0 to 1
 
 
-def counter(total: int, description: str, done: int = 0) -> tqdm[NoReturn]:
-    return tqdm(desc=description, total=total, initial=done, delay=1, leave=False, disable=None)
+OnProgress = Callable[[Progress], object]
+_listener: ContextVar[OnProgress] = ContextVar("listener", default=lambda progress: None)
+
+
+def report_to(listener: OnProgress | None) -> None:
+    """For the rest of the current command."""
+    _listener.set(listener or _listener.get())
+
+
+def advance(stage: str, done: float) -> None:
+    _listener.get()(Progress(stage, done))
+
+
+def tracked(items: Collection[Item], stage: str) -> Iterator[Item]:
+    """What is reported during an item counts towards that item's share of the stage."""
+    outer = _listener.get()
+
+    def during(index: int, inner: Progress) -> None:
+        outer(Progress(stage, (index + inner.done) / len(items)))
+
+    for index, item in enumerate(items):
+        _listener.set(partial(during, index))
+        advance(stage, 0)
+        yield item
+    _listener.set(outer)

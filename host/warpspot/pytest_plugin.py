@@ -11,22 +11,22 @@ import pytest
 import warpspot
 
 if TYPE_CHECKING:  # every pytest run loads this file, so it imports nothing heavy
-    from warpspot.api.verification import Verification
+    from warpspot.api.verify import Verification
     from warpspot.files import PathLike
-    from warpspot.model.storage import ModelSource
-    from warpspot.recordings.sources import Data
+    from warpspot.model.file import ModelSource
+    from warpspot.recordings.importing.sources import Data
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("warpspot")
-    group.addoption("--warpspot-board", default="uno", help="the board to build for")
+    group.addoption("--warpspot-board", help="the board to build for, if not the model's own")
     group.addoption("--warpspot-emulator", help="the emulator, if not the board's usual one")
     group.addoption("--warpspot-port", help="flash and use the board on this port instead of an emulator")
 
 
 @dataclass
 class Device:
-    board: str
+    board: str | None
     emulator: str | None
     port: str | None
     folder: Path

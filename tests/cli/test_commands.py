@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import warpspot
-from samples import random_model
+from samples import random_templates
 
 
 def answer(result):
@@ -83,11 +83,12 @@ def test_bad_input_gives_one_message_and_damages_nothing(cli, workspace, command
     (workspace / "text.csv").write_text("time,ax\n0,1\n0.1,oops\n")
     (workspace / "lone.csv").write_text("time,ax,label\n0,1,wave\n0.1,2,wave\n")
     (workspace / "cut.json").write_bytes((workspace / "model.json").read_bytes()[:300])
-    warpspot.save_model(random_model(0, spotters=12, cells=100), "large.json")
+    warpspot.save_model(random_templates(0, spotters=12, cells=100), "large.json")
     before = {path: path.read_bytes() for path in workspace.iterdir()}
     result = cli(*command.split(), env={"PATH": ""} if "not found" in cause else None)
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
-    assert cause in result.stderr
+    [error] = [line for line in result.stderr.splitlines() if not line.startswith("warning: ")]
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in error
     assert {path: path.read_bytes() for path in workspace.iterdir()} == before
 
 

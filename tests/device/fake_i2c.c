@@ -8,7 +8,7 @@
 
 int ioctl(int file, unsigned long request, struct i2c_rdwr_ioctl_data *transaction) {
     static chip_t chip;
-    chip.path = getenv("TAPE");
+    chip.path = getenv("PLAYBACK");
     if (file < 0 || request != I2C_RDWR) {
         errno = ENOTTY;
         return -1;
@@ -16,7 +16,7 @@ int ioctl(int file, unsigned long request, struct i2c_rdwr_ioctl_data *transacti
     for (uint32_t index = 0; index < transaction->nmsgs; index++) {
         const struct i2c_msg *message = &transaction->msgs[index];
         if (!chip_start(&chip, (uint8_t)message->addr, message->flags & I2C_M_RD)) {
-            errno = chip.tape && chip.header.stuck ? ETIMEDOUT : EREMOTEIO;
+            errno = chip.playback && chip.header.stuck ? ETIMEDOUT : EREMOTEIO;
             return -1;
         }
         for (uint16_t at = 0; at < message->len; at++) {

@@ -14,9 +14,9 @@ import psutil
 import pytest
 import warpspot
 from msgspec.structs import replace
-from samples import random_counts, random_model
+from samples import random_counts, random_templates
 from warpspot.device.comparison import compare
-from warpspot.device.emulators.catalogue import choose_emulator
+from warpspot.device.emulators.registry import choose_emulator
 from warpspot.device.ports import connect
 from warpspot.device.process import running
 from warpspot.device.replay import replay
@@ -67,7 +67,7 @@ def test_synthetic_motion_and_then_full_scale_input(tmp_path, board, emulator, m
 
 @pytest.mark.parametrize(("board", "emulator"), TARGETS)
 def test_a_model_that_fires_and_conflicts_all_the_time(tmp_path, board, emulator):
-    assert_equal_to_the_host(tmp_path, board, emulator, random_model(2, channels=6), random_counts(2, 3000, 6))
+    assert_equal_to_the_host(tmp_path, board, emulator, random_templates(2, channels=6), random_counts(2, 3000, 6))
 
 
 @pytest.mark.parametrize(("board", "emulator"), [each for each in TARGETS if each != ("disco_f407vg", "renode")])
@@ -81,7 +81,7 @@ def test_a_match_that_outlasts_every_step_counter(tmp_path, board, emulator):
 
 
 def patient_model():
-    model = random_model(0, channels=1, spotters=1, quantizers=1)
+    model = random_templates(0, channels=1, spotters=1, quantizers=1)
     scaling = replace(model.decimator.scalings[0], low=-32768, high=32767, gain=65537)
     free_wait = ((0, 255, 0, 255), (255, 0, 255, 255), (0, 255, 0, 255), (255, 255, 255, 0))
     quantizer = replace(model.quantizers[0], points=((10,), (128,), (167,), (245,)), distances=free_wait)
@@ -94,7 +94,7 @@ def patient_model():
 @pytest.mark.parametrize("board", ["uno", "native"])
 def test_other_shapes_of_model(tmp_path, board, seed):
     channels = [1, 3][seed % 2]
-    model, counts = random_model(seed, channels=channels), random_counts(seed, 6000, channels)
+    model, counts = random_templates(seed, channels=channels), random_counts(seed, 6000, channels)
     assert_equal_to_the_host(tmp_path, board, None, model, counts)
 
 

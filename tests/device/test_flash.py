@@ -11,10 +11,10 @@ from types import SimpleNamespace
 import asyncssh
 import pytest
 import warpspot
-from samples import random_model
+from samples import random_templates
 from warpspot.device import ports
 from warpspot.device.emulators import qemu, simavr
-from warpspot.device.emulators.bench import Bench
+from warpspot.device.emulators.setup import Setup
 from warpspot.device.process import on_terminal
 from warpspot.errors import DeviceError, SensorError, ToolError
 from warpspot.hardware.boards import load_board
@@ -44,8 +44,8 @@ def bootloader(board, folder):
 
 @pytest.mark.parametrize("board", ["uno", "mega2560"])
 def test_avrdude_uploads_through_the_bootloader(tmp_path, model, unseen, board):
-    bench = Bench(bootloader(board, tmp_path), load_board(board), tmp_path, real_time=True)
-    with simavr.start(bench) as port:
+    setup = Setup(bootloader(board, tmp_path), load_board(board), tmp_path, real_time=True)
+    with simavr.start(setup) as port:
         result = warpspot.flash(model, tmp_path / "Ann's (new) project; é", board=board, port=port)
         assert result.model_hash == model.hash
         assert "sensor as: missing" in result.warnings[0]
@@ -53,13 +53,13 @@ def test_avrdude_uploads_through_the_bootloader(tmp_path, model, unseen, board):
 
 
 def test_the_plugin_flashes_a_board_on_a_port_and_tests_it(tmp_path, model, unseen):
-    with simavr.start(Bench(bootloader("uno", tmp_path), load_board("uno"), tmp_path, real_time=True)) as port:
+    with simavr.start(Setup(bootloader("uno", tmp_path), load_board("uno"), tmp_path, real_time=True)) as port:
         events = Device("uno", None, port, tmp_path).spot(model, unseen.cut(0, unseen.gestures[1].start))
     assert [event.label for event in events] == [unseen.gestures[0].label]
 
 
 def test_capture_firmware_needs_no_model(cli, tmp_path):
-    with simavr.start(Bench(bootloader("uno", tmp_path), load_board("uno"), tmp_path, real_time=True)) as port:
+    with simavr.start(Setup(bootloader("uno", tmp_path), load_board("uno"), tmp_path, real_time=True)) as port:
         result = cli("flash", "--port", port, "--sensor", "adxl345", "--rate", 100)
     assert warpspot.capture(sensor="adxl345", rate_hz=100).hash in result.stdout
 
@@ -89,8 +89,8 @@ def test_a_failed_upload_is_quoted(tmp_path, model, monkeypatch):
 
 
 def test_a_model_that_the_sensor_cannot_feed_is_not_flashed(tmp_path):
-    with pytest.raises(SensorError, match=r"'c0' has no known unit.*--sensor none"):
-        warpspot.flash(random_model(0), tmp_path / "project", port="loop://")
+    with pytest.raises(SensorError, match=r"'c0' has no known unit.*`sensor=.none.`"):
+        warpspot.flash(random_templates(0), tmp_path / "project", port="loop://")
     assert not (tmp_path / "project").exists()
 
 
@@ -164,5 +164,5 @@ def test_the_port_is_found_by_its_usb_id_and_again_under_a_new_name(monkeypatch)
 @pytest.mark.parametrize(("names", "cause"), [("", "no USB port looks like"), ("ab", "a and b each look like")])
 def test_the_port_is_never_guessed(monkeypatch, names, cause):
     monkeypatch.setattr(ports, "comports", lambda: [usb(name) for name in names])
-    with pytest.raises(DeviceError, match=f"{cause} the Arduino Uno; name its port"):
+    with pytest.raises(DeviceError, match=f"{cause} the Arduino Uno; name it with `port`"):
         ports.find_port(load_board("uno"), None)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 import warpspot
-from warpspot.bridge.lines import LineReader
-from warpspot.device.frames import Decoder, Frame, encode
+from warpspot.device.frames import Frame, FrameReader, encode
 from warpspot.files import TEMPLATES
+from warpspot.streaming.lines import LineReader
 
 SANITIZED = ["cc", "-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
@@ -38,10 +38,11 @@ def echo(tmp_path_factory):
 @pytest.mark.parametrize("seed", range(5))
 def test_both_decoders_accept_the_same_frames(echo, seed):
     stream = hostile_stream(seed)
-    accepted = [frame for frame in Decoder().feed(stream) if len(frame.payload) <= 516]
-    echoed = Decoder()
+    accepted = [frame for frame in FrameReader().feed(stream) if len(frame.payload) <= 516]
+    echoed = FrameReader()
     assert echoed.feed(subprocess.run(echo, input=stream, capture_output=True, check=True).stdout) == accepted
-    assert (echoed.damaged, 2000 < len(accepted) < 3500) == (0, True)
+    assert echoed.damaged == 0
+    assert 2000 < len(accepted) < 3500
 
 
 def test_no_request_harms_the_firmware(tmp_path, model):
@@ -50,10 +51,19 @@ def test_no_request_harms_the_firmware(tmp_path, model):
     stream = hostile_stream(0, kinds=[0, 1, 2, 3, 3, 4, 4, 4, 4, 5, 6, 7, 8, 0x84], count=20_000)
     result = subprocess.run([tmp_path / "firmware", "--i2c", "/dev/null"], input=stream, capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
-    assert {frame.kind for frame in Decoder().feed(result.stdout)} >= {0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0xFF}
+    assert {frame.kind for frame in FrameReader().feed(result.stdout)} >= {
+        0x81,
+        0x82,
+        0x83,
+        0x84,
+        0x85,
+        0x86,
+        0x87,
+        0xFF,
+    }
 
 
-@pytest.mark.parametrize("reader", [Decoder(), LineReader()])
+@pytest.mark.parametrize("reader", [FrameReader(), LineReader()])
 def test_endless_noise_takes_no_memory(reader):
     for _ in range(200):
         assert reader.feed(b"\xa5" * 10_000) == []

@@ -5,13 +5,14 @@ import pytest
 import warpspot
 from samples import random_classifier, random_counts, random_detector
 from warpspot.device.comparison import compare
-from warpspot.device.emulators.catalogue import choose_emulator
+from warpspot.device.emulators.registry import choose_emulator
 from warpspot.device.ports import connect
 from warpspot.device.replay import replay
 from warpspot.hardware.boards import load_board
 from warpspot.hardware.cost import estimate
 from warpspot.model.contract import conform
-from warpspot.model.execution import run, start
+from warpspot.model.execution import run
+from warpspot.model.kinds import start
 
 BOARDS = ["mega2560", "nucleo_f401re", "native"]
 
@@ -53,8 +54,8 @@ def test_a_detector_that_fires_all_the_time(tmp_path, board, seed, shape):
 
 
 @pytest.mark.parametrize("board", ["uno", "mega2560", "nucleo_f401re", "disco_f407vg", "pi_zero"])
-def test_a_trained_detector_costs_within_a_tenth_of_its_estimate(tmp_path, board, detector, unseen):
-    events, shares = replayed(tmp_path, board, detector, [(conform(unseen, detector.sensor)[0].counts[:1000], True)])
+def test_a_trained_detector_costs_within_a_tenth_of_its_estimate(tmp_path, board, model, unseen):
+    events, shares = replayed(tmp_path, board, model, [(conform(unseen, model.sensor)[0].counts[:1000], True)])
     assert len(events) > 3
     assert board == "pi_zero" or shares[: 3 if board in ("uno", "mega2560") else 2].min() > 1 / 1.1
 

@@ -15,9 +15,9 @@ from warpspot.model.execution import run
 
 
 @pytest.fixture(scope="module")
-def saved(tmp_path_factory, model, unseen):
+def saved(tmp_path_factory, templates, unseen):
     folder = tmp_path_factory.mktemp("saved")
-    assert warpspot.verify(model, unseen, folder / "project", save=folder / "run.json").passed
+    assert warpspot.verify(templates, unseen, folder / "project", save=folder / "run.json").passed
     return folder / "run.json"
 
 
@@ -28,47 +28,52 @@ def edited(path, folder, change):
     return folder / "edited.json"
 
 
-def test_a_saved_run_passes_through_the_plugin(warpspot_device, model, unseen, saved):
-    assert warpspot_device.verify(model, regression=saved).samples == len(unseen)
-    assert [each.label for each in warpspot_device.spot(model, unseen)] == [each.label for each in unseen.gestures]
+def test_a_saved_run_passes_through_the_plugin(warpspot_device, templates, unseen, saved):
+    assert warpspot_device.verify(templates, regression=saved).samples == len(unseen)
+    assert [each.label for each in warpspot_device.spot(templates, unseen)] == [each.label for each in unseen.gestures]
 
 
 @pytest.mark.parametrize("board", ["nucleo_f401re", "native"])
-def test_it_replays_on_other_boards(cli, saved, board):
+def test_it_replays_on_other_boards(cli, templates, saved, board):
+    warpspot.save_model(templates, "model.json")
     result = cli("verify", "model.json", "--regression", saved, "--board", board)
-    assert (result.returncode, "12 events, 0 mismatches" in result.stdout) == (0, True)
+    assert result.returncode == 0
+    assert "12 events, 0 mismatches" in result.stdout
 
 
-def test_a_changed_stage_is_named_with_its_first_sample(tmp_path, model, unseen, saved):
-    other = replace(model, spotters=(replace(model.spotters[0], penalty=79), *model.spotters[1:]))
+def test_a_changed_stage_is_named_with_its_first_sample(tmp_path, templates, unseen, saved):
+    other = replace(templates, spotters=(replace(templates.spotters[0], penalty=79), *templates.spotters[1:]))
     forged = edited(saved, tmp_path, lambda fields: fields.update(model_hash=other.hash))
     first = warpspot.verify(other, (), tmp_path / "project", regression=forged, board="native").first_mismatch
-    counts = conform(unseen, model.sensor)[0].counts
-    step = (run(model, counts).stages["scores"] != run(other, counts).stages["scores"]).any(axis=1).argmax()
+    counts = conform(unseen, templates.sensor)[0].counts
+    step = (run(templates, counts).stages["scores"] != run(other, counts).stages["scores"]).any(axis=1).argmax()
     assert (first.sample, first.stage, first.path) == (step, "score of 'circle'", "synthetic")
 
 
-def test_a_retrained_model_must_keep_the_events_only(warpspot_device, model, unseen, saved):
+def test_a_retrained_model_must_keep_the_events_only(warpspot_device, templates, unseen, saved):
     same_answers = replace(
-        model, spotters=tuple(replace(each, threshold=each.threshold + 1) for each in model.spotters)
+        templates, spotters=tuple(replace(each, threshold=each.threshold + 1) for each in templates.spotters)
     )
     assert warpspot_device.verify(same_answers, regression=saved).mismatches == 0
-    deaf = replace(model, spotters=(replace(model.spotters[0], threshold=30_000), *model.spotters[1:]))
+    deaf = replace(templates, spotters=(replace(templates.spotters[0], threshold=30_000), *templates.spotters[1:]))
     with pytest.raises(pytest.fail.Exception, match=r"in the event:\s+expected 'circle' from"):
         warpspot_device.verify(deaf, regression=saved)
 
 
 @pytest.mark.parametrize("limit", ["flash_bytes", "ram_bytes", "cycles"])
-def test_a_cost_past_its_limit_fails(warpspot_device, tmp_path, model, saved, limit):
+def test_a_cost_past_its_limit_fails(warpspot_device, tmp_path, templates, saved, limit):
     tight = edited(saved, tmp_path, lambda fields: fields["limits"].update({limit: fields["measured"][limit] - 100}))
-    result = warpspot.verify(model, (), tmp_path / "project", regression=tight)
-    assert (result.passed, result.mismatches, len(result.excesses)) == (False, 0, 1)
+    result = warpspot.verify(templates, (), tmp_path / "project", regression=tight)
+    assert not result.passed
+    assert result.mismatches == 0
+    assert len(result.excesses) == 1
     assert limit.split("_")[0] in result.excesses[0].lower()
 
 
 def test_a_run_that_fails_is_not_saved(cli, workspace):
     result = cli("verify", "model.json", "motion.csv", "--max-flash", 1000, "--save", "run.json")
-    assert (result.returncode, "bytes of flash too many" in result.stdout) == (1, True)
+    assert result.returncode == 1
+    assert "bytes of flash too many" in result.stdout
     assert not (workspace / "run.json").exists()
     with pytest.raises(OutputError, match="not a regression file"):
         warpspot.verify("model.json", "motion.csv", save="model.json")
@@ -84,9 +89,9 @@ def test_a_run_that_fails_is_not_saved(cli, workspace):
         (lambda fields: fields.update(runs=[]), "damaged"),
     ],
 )
-def test_a_damaged_file_is_refused(tmp_path, model, saved, damage, cause):
+def test_a_damaged_file_is_refused(tmp_path, templates, saved, damage, cause):
     with pytest.raises(DataError, match=cause):
-        warpspot.verify(model, regression=edited(saved, tmp_path, damage))
+        warpspot.verify(templates, regression=edited(saved, tmp_path, damage))
 
 
 @pytest.mark.parametrize("faults", [{"drop": 2e-4}, {"flip": 2e-4}, {"repeat": 2e-4}, {"reboot_at": 10}])

@@ -12,8 +12,8 @@ import pytest
 import warpspot
 from msgspec.structs import replace
 from samples import train_templates
-from warpspot.device.emulators.catalogue import choose_emulator
-from warpspot.device.emulators.tape import tape
+from warpspot.device.emulators.registry import choose_emulator
+from warpspot.device.emulators.sensor_playback import sensor_playback
 from warpspot.device.link import Link
 from warpspot.device.ports import open_port
 from warpspot.files import TEMPLATES, write_atomically
@@ -42,7 +42,7 @@ def lines_until(port, is_last):
     return lines
 
 
-def lines_of_a_tape(port):
+def lines_of_a_playback(port):
     lines_until(port, lambda line: line == {"sensor": "ok"})
     return lines_until(port, lambda line: "sensor" in line)[:-1]
 
@@ -67,7 +67,7 @@ def board_with_sensor(folder, model, board, emulator=None, hook="", sensor="mpu6
     machine = choose_emulator(target, emulator)
     with machine.run(warpspot.build(folder).elf, target, wiring) as emulated, open_port(emulated.port) as port:
         Link(port).greet()
-        yield port, lambda counts, **options: emulated.play(tape(wiring, counts, **options))
+        yield port, lambda counts, **options: emulated.play(sensor_playback(wiring, counts, **options))
 
 
 @pytest.mark.parametrize(
@@ -85,14 +85,16 @@ def test_the_hosts_events_come_out_and_a_stuck_bus_is_survived(tmp_path, model, 
     counts = coarse(unseen.cut(0, 1200), model)
     with board_with_sensor(tmp_path, model, board, emulator, sensor=sensor, axes="-y,z,x") as (port, play):
         play(counts)
-        assert lines_of_a_tape(port) == expected_lines(model, counts) != []
+        assert lines_of_a_playback(port) == expected_lines(model, counts) != []
         play(counts, stuck=True)
-        if emulator == "simavr":  # in Renode, a tape that has ended already looks stuck
+        if emulator == "simavr":  # in Renode, a playback that has ended already looks stuck
             lines_until(port, lambda line: line == {"sensor": "stuck bus"})
         status = Link(port).status()
-        assert (status.sensor, status.overruns, status.sensor_errors > 0) == ("stuck bus", 0, True)
+        assert status.sensor == "stuck bus"
+        assert status.overruns == 0
+        assert status.sensor_errors > 0
         play(counts[:500])
-        assert lines_of_a_tape(port) == expected_lines(model, counts[:500])
+        assert lines_of_a_playback(port) == expected_lines(model, counts[:500])
 
 
 def test_a_model_in_other_units_with_a_gyroscope_reads_raw_counts(tmp_path):
@@ -105,7 +107,7 @@ def test_a_model_in_other_units_with_a_gyroscope_reads_raw_counts(tmp_path):
     motion = warpspot.synthetic_motion(2, gyroscope=True, seed=3)
     with board_with_sensor(tmp_path, model, "uno") as (port, play):
         play(conform(motion, model.sensor)[0].counts)
-        assert [line["label"] for line in lines_of_a_tape(port)] == [gesture.label for gesture in motion.gestures]
+        assert [line["label"] for line in lines_of_a_playback(port)] == [gesture.label for gesture in motion.gestures]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_another_chip_at_the_address_is_not_read(tmp_path, model):
     wiring = wire(replace(load_sensor("mpu6050"), identities=(0x70,)), model.sensor)
     elf, target = warpspot.build(model, tmp_path).elf, load_board("uno")
     with choose_emulator(target).run(elf, target) as emulated, open_port(emulated.port) as port:
-        emulated.play(tape(wiring, np.zeros((10, 3), np.int16)))
+        emulated.play(sensor_playback(wiring, np.zeros((10, 3), np.int16)))
         assert lines_until(port, lambda line: line.get("sensor") not in (None, "missing"))[-1] == {
             "sensor": "other chip"
         }
@@ -144,7 +146,7 @@ def test_a_hook_of_one_second_misses_a_seconds_samples(tmp_path, model, unseen, 
     counts = coarse(unseen.cut(0, unseen.gestures[1].start), model)
     with board_with_sensor(tmp_path, model, board, emulator, SLOW_HOOKS[board]) as (port, play):
         play(counts)
-        assert len(lines_of_a_tape(port)) == 1
+        assert len(lines_of_a_playback(port)) == 1
         assert Link(port).status().overruns in (49, 50)
 
 
@@ -163,7 +165,7 @@ def test_the_led_is_lit_when_the_hook_runs(tmp_path, model, unseen):
     )
     with board_with_sensor(tmp_path, model, "uno", hook=hook) as (port, play):
         play(coarse(unseen.cut(0, unseen.gestures[1].start), model))
-        assert lines_of_a_tape(port)[1] == {"led": 1}
+        assert lines_of_a_playback(port)[1] == {"led": 1}
 
 
 def test_the_pi_reads_its_sensor_through_i2c_dev(tmp_path, model, unseen, monkeypatch):
@@ -172,15 +174,15 @@ def test_the_pi_reads_its_sensor_through_i2c_dev(tmp_path, model, unseen, monkey
     sources = warpspot.generate(model, tmp_path, board="pi_zero").folder / "src"
     shutil.copy(TEMPLATES / "emulators/chip.h", sources)
     shutil.copy(Path(__file__).parent / "fake_i2c.c", sources)
-    monkeypatch.setenv("TAPE", str(tmp_path / "tape"))
+    monkeypatch.setenv("PLAYBACK", str(tmp_path / "playback"))
     (tmp_path / "led").touch()
     options = ["--json", "--i2c", "/dev/null", "--led", str(tmp_path / "led")]
     command = ["qemu-arm", "-cpu", "arm1176", str(warpspot.build(tmp_path).elf), *options]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as program:
         try:
             lines_until(program.stdout, lambda line: line == {"sensor": "missing"})
-            write_atomically(tmp_path / "tape", tape(wire(load_sensor("mpu6050"), model.sensor), counts))
-            found = lines_of_a_tape(program.stdout)
+            write_atomically(tmp_path / "playback", sensor_playback(wire(load_sensor("mpu6050"), model.sensor), counts))
+            found = lines_of_a_playback(program.stdout)
         finally:
             program.kill()
     # A busy computer misses ticks, which shifts the times but not the gestures.

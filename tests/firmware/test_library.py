@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import warpspot
 from platformio.package.manifest.schema import ManifestSchema
-from warpspot.device.emulators.catalogue import choose_emulator
-from warpspot.device.emulators.tape import tape
+from warpspot.device.emulators.registry import choose_emulator
+from warpspot.device.emulators.sensor_playback import sensor_playback
 from warpspot.device.ports import open_port
 from warpspot.hardware.boards import load_board
 from warpspot.hardware.sensors import load_sensor, wire
@@ -60,11 +60,12 @@ def test_the_sketch_prints_the_gestures(tmp_path, core, model, unseen, sensor):
     board = load_board("uno")
     with choose_emulator(board).run(elf, board) as emulated, open_port(emulated.port) as port:
         if sensor == "none":
-            port.write(b"\n" * 200 + b"".join(b"%d,%d,%d\n" % tuple(row) for row in counts))
+            pause = b" " * 200  # about one period on the line, which a step of the network needs
+            port.write(b"\n" * 200 + b"".join(b"%d,%d,%d\n" % tuple(row) + pause for row in counts))
         else:
             port.timeout = 30
             port.readline()
-            emulated.play(tape(wire(load_sensor(sensor), model.sensor), counts))
+            emulated.play(sensor_playback(wire(load_sensor(sensor), model.sensor), counts))
         assert [next_label(port), next_label(port)] == [gesture.label for gesture in unseen.gestures[:2]]
 
 

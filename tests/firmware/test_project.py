@@ -10,7 +10,7 @@ import pytest
 import warpspot
 from elftools.elf.elffile import ELFFile
 from msgspec.structs import replace
-from samples import ROOT, random_model
+from samples import ROOT, random_templates
 from warpspot.errors import FitError, OutputError, ToolError
 from warpspot.firmware.image import read_image
 from warpspot.hardware.boards import board_names, load_board
@@ -24,19 +24,19 @@ def contents(folder):
 
 
 @pytest.mark.parametrize("board", board_names())
-def test_plain_pio_run_builds_without_warnings_floats_or_a_heap(tmp_path, model, board):
-    folder = warpspot.generate(model, tmp_path / "my gestures é", board=board).folder
+def test_plain_pio_run_builds_without_warnings_floats_or_a_heap(tmp_path, any_kind, board):
+    folder = warpspot.generate(any_kind, tmp_path / "my gestures é", board=board).folder
     home = {"HOME": str(tmp_path), "PATH": os.environ["PATH"], "XDG_CACHE_HOME": str(Path.home() / ".cache")}
     result = subprocess.run([sys.executable, "-m", "platformio", "run"], cwd=folder, env=home, capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
     with (folder / ".pio/build" / board / "firmware.elf").open("rb") as file:
         names = [symbol.name for symbol in ELFFile(file).get_section_by_name(".symtab").iter_symbols()]
-    assert "warpspot_templates_update" in names
+    assert f"{any_kind.c_name}_update" in names
     assert [name for name in names if FORBIDDEN.search(name)] == []
 
 
 def test_larger_tables_take_flash_and_no_ram_on_avr(tmp_path):
-    model = random_model(0, symbols=20, quantizers=1)
+    model = random_templates(0, symbols=20, quantizers=1)
     quantizer = model.quantizers[0]
     doubled = replace(
         quantizer, points=quantizer.points * 2, distances=tuple(row * 2 for row in quantizer.distances) * 2
@@ -57,17 +57,17 @@ def test_a_copied_project_builds_without_its_original(tmp_path, model):
     assert warpspot.build(tmp_path / "b").flash_bytes == original.flash_bytes
 
 
-def test_generating_again_replaces_only_its_own_files(tmp_path, model):
-    warpspot.generate(random_model(0), tmp_path / "used", board="native", name="old")
+def test_generating_again_replaces_only_its_own_files(tmp_path, any_kind):
+    warpspot.generate(random_templates(0), tmp_path / "used", board="native", name="old")
     (tmp_path / "used/notes.txt").write_text("mine")
     hook = (tmp_path / "used/src/on_gesture.c").read_text()
     (tmp_path / "used/src/on_gesture.c").write_text("my hook")
-    warpspot.generate(model, tmp_path / "used")
+    warpspot.generate(any_kind, tmp_path / "used")
     assert (tmp_path / "used/notes.txt").read_text() == "mine"
     assert (tmp_path / "used/src/on_gesture.c").read_text() == "my hook"
     (tmp_path / "used/notes.txt").unlink()
     (tmp_path / "used/src/on_gesture.c").write_text(hook)
-    assert contents(tmp_path / "used") == contents(warpspot.generate(model, tmp_path / "fresh").folder)
+    assert contents(tmp_path / "used") == contents(warpspot.generate(any_kind, tmp_path / "fresh").folder)
 
 
 def test_an_edited_file_is_never_overwritten(tmp_path, model):
@@ -75,7 +75,7 @@ def test_an_edited_file_is_never_overwritten(tmp_path, model):
     (tmp_path / "src/main.c").write_text("/* mine */")
     before = contents(tmp_path)
     with pytest.raises(OutputError, match=r"main\.c holds changes"):
-        warpspot.generate(random_model(0), tmp_path)
+        warpspot.generate(random_templates(0), tmp_path)
     assert contents(tmp_path) == before
 
 

@@ -2,14 +2,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from samples import random_classifier, random_counts, random_detector, random_model
+from samples import random_classifier, random_counts, random_detector, random_templates
 from warpspot.errors import OutputError
 from warpspot.firmware.sources import c_name, recogniser_files
 from warpspot.model.execution import run
 
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Werror", "-pedantic", "-O2"]
 AWKWARD = ('*/ "é', "??/", "a\\", "%s {{ x }} /*", "a b", "A-B", "7")
-MODELS = {"first": random_model(1, labels=AWKWARD, spotters=7), "second": random_model(2)}
+MODELS = {"first": random_templates(1, labels=AWKWARD, spotters=7), "second": random_templates(2)}
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_every_kind_of_model_compiles_without_warnings(tmp_path, command, kind):
 
 
 def test_tables_beyond_the_reach_of_avr_do_not_compile_for_it(folder):
-    for path, content in recogniser_files(random_model(0, spotters=6, cells=100, symbols=200), "second").items():
+    for path, content in recogniser_files(random_templates(0, spotters=6, cells=100, symbols=200), "second").items():
         (folder / path).write_bytes(content)
     assert compile_all(folder, "cc").stderr == ""
     assert "only 64 KiB of tables" in compile_all(folder, "avr-gcc", "-std=c99", "-mmcu=atmega2560").stderr

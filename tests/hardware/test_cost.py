@@ -1,7 +1,7 @@
 import pytest
 import warpspot
 from msgspec.structs import replace
-from samples import as_recording, random_counts, random_model
+from samples import as_recording, random_counts, random_templates
 from warpspot.errors import FitError
 from warpspot.hardware.boards import load_board
 from warpspot.hardware.cost import estimate, table_bytes
@@ -19,7 +19,7 @@ from warpspot.model.schema import Channel
     ],
 )
 def test_the_estimate_bounds_a_run_in_which_every_spotter_fires_at_once(tmp_path, board, shape):
-    model = random_model(3, **shape)
+    model = random_templates(3, **shape)
     eager = replace(model.spotters[0], threshold=-30_000, window=3, gain=200)
     model = replace(model, spotters=tuple(replace(eager, label=each.label) for each in model.spotters))
     if shape["channels"] <= 6:  # so that the sensor's driver is in the build
@@ -60,7 +60,7 @@ def test_tables_past_avrs_limits_are_refused(tmp_path, tables, cells, excess):
 
 
 def sized(tables, cells):
-    model = random_model(0, spotters=tables, symbols=254, quantizers=1, channels=3)
+    model = random_templates(0, spotters=tables, symbols=254, quantizers=1, channels=3)
     quantizer = replace(model.quantizers[0], channels=(0,), points=tuple((level,) for level in range(254)))
     template = tuple(range(253, 253 - cells, -1))
     spotters = tuple(replace(each, template=template, penalty=2, threshold=-200) for each in model.spotters)
@@ -77,5 +77,5 @@ def sized(tables, cells):
 )
 def test_a_model_too_large_is_refused_before_anything_is_written(tmp_path, shape, excess):
     with pytest.raises(FitError, match=rf"[\d,]+ {excess} too many"):
-        warpspot.generate(random_model(0, **shape), tmp_path / "project")
+        warpspot.generate(random_templates(0, **shape), tmp_path / "project")
     assert not (tmp_path / "project").exists()

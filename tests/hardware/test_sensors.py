@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 import warpspot
-from samples import random_model
+from samples import random_templates
 from warpspot.errors import SensorError
 from warpspot.hardware.sensors import GAIN_ONE, load_sensor, wire
 from warpspot.model.contract import derive_contract
@@ -71,8 +71,8 @@ def test_a_contract_that_the_sensor_cannot_meet_is_refused(contract, cause):
 
 
 def test_such_a_model_builds_only_for_replay_and_says_so(tmp_path):
-    project = warpspot.generate(random_model(0), tmp_path)
+    project = warpspot.generate(random_templates(0), tmp_path)
     assert project.sensor is None
     assert "only replays" in project.warnings[0]
-    with pytest.raises(SensorError, match="--sensor none"):
-        warpspot.generate(random_model(0), tmp_path, sensor="mpu6050")
+    with pytest.raises(SensorError, match='`sensor="none"`'):
+        warpspot.generate(random_templates(0), tmp_path, sensor="mpu6050")

@@ -3,8 +3,8 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from samples import random_counts, random_model
-from warpspot.model import execution
+from samples import random_counts, random_templates
+from warpspot.model import execution, kinds
 from warpspot.model.schema import MAX_CHANNELS
 from warpspot.model.templates import runner
 from warpspot.model.templates.batch import spot_at_thresholds
@@ -47,7 +47,7 @@ def test_the_quantizer_is_exact_at_the_most_channels():
 
 @given(seed=st.integers(0, 10_000), steps=st.sampled_from([0, 1, 40, 900, 140_000]))
 def test_each_lane_of_the_batch_equals_one_run(seed, steps):
-    model, random = random_model(seed), np.random.default_rng(seed)
+    model, random = random_templates(seed), np.random.default_rng(seed)
     spotter, thresholds = model.spotters[0], random.integers(-60, 150, 16, np.int16)
     costs = spotter.costs(model.quantizers[0])
     # Some plateaus outlast a lane's count of steps.
@@ -63,7 +63,7 @@ def test_each_lane_of_the_batch_equals_one_run(seed, steps):
 
 @given(seed=st.integers(0, 10_000), samples=st.integers(0, 900))
 def test_host_equals_the_plain_transcription(seed, samples):
-    model, counts = random_model(seed), random_counts(seed, samples)
+    model, counts = random_templates(seed), random_counts(seed, samples)
     scores, events = reference.run(model, counts)
     trace = execution.run(model, counts)
     assert trace.stages["scores"].tolist() == scores
@@ -72,7 +72,7 @@ def test_host_equals_the_plain_transcription(seed, samples):
 
 @given(seed=st.integers(0, 10_000))
 def test_scores_stay_inside_the_range_that_rules_out_overflow(seed):
-    model = random_model(seed, cells=100)
+    model = random_templates(seed, cells=100)
     scores = execution.run(model, random_counts(seed, 3000)).stages["scores"]
     for column, spotter in zip(scores.T, model.spotters, strict=True):
         cells = len(spotter.template)
@@ -81,8 +81,8 @@ def test_scores_stay_inside_the_range_that_rules_out_overflow(seed):
 
 @given(seed=st.integers(0, 10_000), cuts=st.lists(st.integers(0, 400), max_size=60))
 def test_a_stream_in_pieces_gives_the_same_as_in_one(seed, cuts):
-    model, counts = random_model(seed), random_counts(seed, 400)
-    pieces, whole = execution.start(model), execution.run(model, counts)
+    model, counts = random_templates(seed), random_counts(seed, 400)
+    pieces, whole = kinds.start(model), execution.run(model, counts)
     traces = [*map(pieces.feed, np.split(counts, sorted(cuts))), pieces.feed(counts[:0], finish=True)]
     assert np.array_equal(np.vstack([trace.stages["scores"] for trace in traces]), whole.stages["scores"])
     assert [event for trace in traces for event in trace.events] == whole.events

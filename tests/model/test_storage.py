@@ -2,19 +2,19 @@ import json
 import os
 
 import pytest
-from samples import random_model
+from samples import random_templates
 from warpspot import load_model, save_model
 from warpspot.errors import ModelError, OutputError
 
 
 @pytest.fixture
 def path(tmp_path):
-    save_model(random_model(0), tmp_path / "model.json")
+    save_model(random_templates(0), tmp_path / "model.json")
     return tmp_path / "model.json"
 
 
 def test_a_model_comes_back_whole(path):
-    model = random_model(1, labels=('*/ "é', "[\n 1,\n 2]", "a  b"))
+    model = random_templates(1, labels=('*/ "é', "[\n 1,\n 2]", "a  b"))
     save_model(model, path)
     assert load_model(path) == model
 
@@ -58,13 +58,13 @@ def test_a_failed_save_leaves_the_old_model_and_no_litter(path, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(OSError, match="no space"):
-        save_model(random_model(1), path)
-    assert load_model(path) == random_model(0)
+        save_model(random_templates(1), path)
+    assert load_model(path) == random_templates(0)
     assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_model_never_replaces_a_recording(tmp_path):
     (tmp_path / "wave.csv").write_text("ax\n1\n")
     with pytest.raises(OutputError, match="not a model"):
-        save_model(random_model(0), tmp_path / "wave.csv")
+        save_model(random_templates(0), tmp_path / "wave.csv")
     assert (tmp_path / "wave.csv").read_text() == "ax\n1\n"

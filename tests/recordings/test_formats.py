@@ -55,10 +55,10 @@ def test_edge_impulse(read):
     assert {(each.channels, each.rate_hz) for each in found} == {(AXES, 62.5)}
 
 
-def test_a_test_split_stays_out_of_training(lesson, unseen, model):
-    assert train_templates([lesson, replace(unseen, held_out=True)]) == model
+def test_a_test_split_stays_out_of_training(train_set, unseen, templates):
+    assert train_templates([train_set, replace(unseen, held_out=True)]) == templates
     with pytest.raises(DataError, match="test split"):
-        train_templates(replace(lesson, held_out=True))
+        train_templates(replace(train_set, held_out=True))
 
 
 def series(header, times, *values):

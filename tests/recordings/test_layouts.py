@@ -14,7 +14,7 @@ import pytest
 import warpspot
 from samples import train_templates
 from warpspot.errors import DataError, OutputError
-from warpspot.recordings import downloads, folders
+from warpspot.recordings.importing import downloads, folders
 
 
 def rows(samples, separator=","):
@@ -76,20 +76,22 @@ def test_one_loose_blank_line_does_not_split_an_example(tmp_path, punches):
         "START {0} {1} {2} END",
     ],
 )
-def test_a_terminal_capture_is_read_without_its_stray_lines(tmp_path, lesson, line):
-    lines = [line.format(*row).encode() for row in lesson.samples[:200]]
+def test_a_terminal_capture_is_read_without_its_stray_lines(tmp_path, train_set, line):
+    lines = [line.format(*row).encode() for row in train_set.samples[:200]]
     lines[:0], lines[90:90] = (
         [b"Script started on Tue Jul 30 13:02:05 2019", b"\x1b[?1034h\xff$ screen 115200"],
         [b"low battery"],
     )
     (tmp_path / "capture.txt").write_bytes(b"\n".join([*lines, lines[-1][: -len(line) // 2 - 4]]))
     [summary] = warpspot.inspect(tmp_path / "capture.txt").recordings
-    assert (summary.samples, summary.channels, sum(summary.skipped.values()) >= 2) == (200, ["ax", "ay", "az"], True)
-    assert np.array_equal(warpspot.read(tmp_path / "capture.txt")[0].samples, lesson.samples[:200])
+    assert summary.samples == 200
+    assert summary.channels == ["ax", "ay", "az"]
+    assert sum(summary.skipped.values()) >= 2
+    assert np.array_equal(warpspot.read(tmp_path / "capture.txt")[0].samples, train_set.samples[:200])
 
 
-def test_a_rising_first_column_without_a_header_is_the_clock(tmp_path, lesson):
-    write(tmp_path, {"log.txt": rows(np.c_[np.arange(100) * 20_000, lesson.samples[:100]], " ")})
+def test_a_rising_first_column_without_a_header_is_the_clock(tmp_path, train_set):
+    write(tmp_path, {"log.txt": rows(np.c_[np.arange(100) * 20_000, train_set.samples[:100]], " ")})
     [recording] = warpspot.read(tmp_path)
     assert (recording.channels, recording.rate_hz) == (("ax", "ay", "az"), 50)
 
@@ -156,10 +158,10 @@ def test_a_data_set_is_downloaded_by_name_once(tmp_path, monkeypatch):
     assert warpspot.read("sony")[0].label == "wave"
 
 
-def test_arrays_and_data_frames_go_in_through_the_api(lesson, unseen, model):
+def test_arrays_and_data_frames_go_in_through_the_api(train_set, unseen, model):
     examples = {}
-    for label, start, end in lesson.gestures:
-        examples.setdefault(label, []).append(lesson.samples[start:end])
+    for label, start, end in train_set.gestures:
+        examples.setdefault(label, []).append(train_set.samples[start:end])
     assert train_templates(examples, rate_hz=50, unit="g").labels == model.labels
     frame = pd.DataFrame(
         unseen.samples[:, ::-1], pd.date_range("2024-01-01", periods=len(unseen), freq="20ms"), ["Z", "Y", "X"]
@@ -168,8 +170,8 @@ def test_arrays_and_data_frames_go_in_through_the_api(lesson, unseen, model):
     assert results[0] == results[1] == results[2] != []
 
 
-def test_units_and_rates_may_differ_between_inputs_but_are_never_mixed_silently(tmp_path, lesson, cli):
-    files = {f"{label}/{start}.csv": rows(lesson.samples[start:end]) for label, start, end in lesson.gestures}
+def test_units_and_rates_may_differ_between_inputs_but_are_never_mixed_silently(tmp_path, train_set, cli):
+    files = {f"{label}/{start}.csv": rows(train_set.samples[start:end]) for label, start, end in train_set.gestures}
     calm = np.random.default_rng(0).normal([0, 0, 1], 0.1, (500, 3))
     write(tmp_path / "data", {**files, "negative/1.csv": rows(1000 * calm)})
     options = ["train", "data", "-o", "wand.json", "--method", "wlcss", "--rate", "50", "--rate", "data/negative=100"]
@@ -182,10 +184,10 @@ def test_units_and_rates_may_differ_between_inputs_but_are_never_mixed_silently(
         warpspot.read("data", unit={"positive": "g"})
 
 
-def test_motion_without_gravity_does_not_pass_for_raw(lesson, model, tmp_path):
-    linear = replace(lesson, path="linear", samples=lesson.samples - [0, 0, 1])
+def test_motion_without_gravity_does_not_pass_for_raw(train_set, model, tmp_path):
+    linear = replace(train_set, path="linear", samples=train_set.samples - [0, 0, 1])
     with pytest.raises(DataError, match="gravity was removed from linear"):
-        train_templates(lesson, background=linear)
+        train_templates(train_set, background=linear)
     with pytest.raises(DataError, match="gravity was removed from linear"):
         warpspot.predict(model, linear)
     assert "gravity removed" in warpspot.generate(train_templates(linear), tmp_path).warnings[0]

@@ -3,7 +3,7 @@ import pytest
 import warpspot
 from samples import shared_data, train_templates
 from warpspot.errors import DataError
-from warpspot.recordings.formats.opportunity import PAPER_CHANNELS
+from warpspot.recordings.importing.formats.opportunity import PAPER_CHANNELS
 
 
 def write_drill(path):
@@ -47,7 +47,9 @@ def test_the_names_agree_with_the_official_column_list():
         for line in shared_data("opportunity/column_names.txt").read_text().splitlines()
         if line.startswith("Column")
     ]
-    assert (len(drill), drill.gestures, np.isnan(drill.samples).any()) == (901, (), True)
+    assert len(drill) == 901
+    assert drill.gestures == ()
+    assert np.isnan(drill.samples).any()
     for name, unit, line in zip(drill.channels, drill.units, official[1:], strict=False):
         _, _, _, place, axis = line.partition(";")[0].lower().split()
         assert (name[0], name[-1], unit == "mg") == (place[0], axis[-1], line.endswith("milli g"))

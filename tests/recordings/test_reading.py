@@ -128,8 +128,8 @@ def test_what_is_written_is_read_back(tmp_path):
     assert np.allclose(recording.samples, original.samples)
 
 
-def test_inspect_warns_of_clipping_and_too_few_examples(unseen, lesson):
-    assert warpspot.inspect(lesson).warnings == []
+def test_inspect_warns_of_clipping_and_too_few_examples(unseen, train_set):
+    assert warpspot.inspect(train_set).warnings == []
     result = warpspot.inspect(replace(unseen, samples=unseen.samples.clip(-1.3, 1.3)))
     assert "ax" in result.recordings[0].clipped_channels
     assert "'flip' has only 3 examples; about ten are needed" in result.warnings

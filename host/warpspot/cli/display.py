@@ -14,11 +14,11 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from warpspot.api.capturing import Guide
-from warpspot.api.spotting_live import LiveRun, View
-from warpspot.bridge.feed import Sample
+from warpspot.api.live import LiveRun, View
 from warpspot.cli import text
 from warpspot.model.schema import Model
+from warpspot.streaming.feed import Sample
+from warpspot.streaming.recorder import Guide
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _WIDTH = 50
@@ -36,9 +36,6 @@ class LiveScreen:
         self._as_json = as_json
         self._dashboard = Dashboard(model) if sys.stdout.isatty() and not as_json else None
         self.on_view = self._dashboard.add if self._dashboard else None
-
-    def warn(self, warning: str) -> None:
-        print(f"warning: {warning}", file=sys.stderr)
 
     def follow(self, run: LiveRun) -> None:
         """Until the stream ends, or Ctrl-C, which is the usual way to stop."""
@@ -77,11 +74,8 @@ class Dashboard:
             )
             bar = ("█" * filled).ljust(_WIDTH, "·")
             style = "green" if score > threshold else "dim"
-            table.add_row(
-                Text(label),
-                Text.assemble((bar[:mark], style), ("┃", "bold red"), (bar[mark + 1 :], style)),
-                f"{score:8} / {threshold}",
-            )
+            drawn = Text.assemble((bar[:mark], style), ("┃", "bold red"), (bar[mark + 1 :], style))
+            table.add_row(Text(label), drawn, f"{score:8} / {threshold}")
         return Group(table, f"\n{text.tally(views[-1].tally)}. Ctrl-C stops.")
 
 

@@ -7,7 +7,10 @@ import sys
 import typer
 
 from warpspot.cli import boards, models, papers
+from warpspot.cli.commands import with_flags
+from warpspot.cli.output import TERMINAL
 from warpspot.errors import WarpspotError
+from warpspot.progress import report_to
 
 app = typer.Typer(
     help="Turn a few accelerometer recordings into gesture-recognition firmware.",
@@ -23,7 +26,8 @@ app.add_typer(papers.commands, name="reproduce", help="Print a paper's table bes
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
-    logging.basicConfig(format="warning: %(message)s")
+    logging.getLogger("warpspot").addHandler(TERMINAL)
+    report_to(TERMINAL.draw if sys.stderr.isatty() else None)
     try:
         app(prog_name="warpspot")
     except WarpspotError as error:
@@ -33,5 +37,6 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    typer.echo(f"error: {message}", err=True)
+    TERMINAL.clear()
+    typer.echo(f"error: {with_flags(message)}", err=True)
     sys.exit(2)

@@ -8,28 +8,17 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
-    from warpspot.api.building import Firmware, Project
-    from warpspot.api.capturing import Recorded
-    from warpspot.api.classifying_paper import ClassifierTable
-    from warpspot.api.demonstration import Demonstration
-    from warpspot.api.diagnosis import Diagnosis
-    from warpspot.api.flashing import Flashed
-    from warpspot.api.inspection import Inspection
-    from warpspot.api.prediction import Prediction
-    from warpspot.api.reporting import Report
-    from warpspot.api.spotting_live import Tally
-    from warpspot.api.spotting_paper import SpottingTable
-    from warpspot.api.summary import ModelSummary
-    from warpspot.api.trade_offs import TradeOffs
-    from warpspot.api.verification import Verification
+    from warpspot.api import build, demo, doctor, flash, generate, inspect, live, predict, record, summarise, verify
+    from warpspot.api.report import Report
     from warpspot.evaluation.metrics import Metrics
     from warpspot.evaluation.modes import Accuracy
-    from warpspot.evaluation.selection import Selection
+    from warpspot.reproduce import classifiers, spotting
+    from warpspot.training.trade_offs import Selection, TradeOffs
 
 Lines = Iterator[str]
 
 
-def demonstration(result: Demonstration) -> Lines:
+def demonstration(result: demo.Demonstration) -> Lines:
     yield "This demo uses synthetic motion, so its accuracy says nothing about real gestures."
     yield "\nTrained on one stream, and scored on another:"
     yield from metrics(result.held_out)
@@ -38,22 +27,16 @@ def demonstration(result: Demonstration) -> Lines:
     yield f"\nThe recordings, the model and the project are in {result.folder}"
 
 
-def diagnosis(result: Diagnosis) -> Lines:
+def diagnosis(result: doctor.Diagnosis) -> Lines:
     yield from _table(
         [(tool.name, ", ".join(tool.boards), tool.path or f"missing: {tool.install}") for tool in result.tools]
     )
 
 
-def inspection(result: Inspection) -> Lines:
+def inspection(result: inspect.Inspection) -> Lines:
     recordings = result.recordings
     yield f"{_counted(len(recordings), 'recording')}, {_counted(sum(each.samples for each in recordings), 'sample')}"
-    layouts = Counter(
-        (
-            f"{float(f'{each.rate_hz:.3g}'):g} Hz" if each.rate_hz else "unknown rate",
-            _channels(each.channels, each.units),
-        )
-        for each in recordings
-    )
+    layouts = Counter((_rate(each.rate_hz), _channels(each.channels, each.units)) for each in recordings)
     for (rate, channels), count in layouts.most_common(10):
         yield f"  {count} at {rate}: {channels}"
     if held_out := sum(each.held_out for each in recordings):
@@ -72,22 +55,16 @@ def inspection(result: Inspection) -> Lines:
         yield "No gesture is labelled."
 
 
-def model_summary(result: ModelSummary) -> Lines:
+def model_summary(result: summarise.ModelSummary) -> Lines:
     need, room = result.estimated, result.available
     yield f"Model {result.hash}: {', '.join(f'{label} ({count})' for label, count in result.examples.items())}"
     yield f"Reads {', '.join(result.channels)} at {result.rate_hz:g} Hz"
     yield result.design
     if result.options:
-        rows = [
-            (
-                f"{'*' if each.chosen else ' '} {each.name}",
-                f"{each.accuracy:.1%}",
-                f"{each.flash_bytes:,}",
-                f"{each.ram_bytes:,}",
-                f"{each.cycles:,}",
-            )
-            for each in result.options
-        ]
+        rows = []
+        for each in result.options:
+            costs = (f"{own:,}" for own in (each.flash_bytes, each.ram_bytes, each.cycles))
+            rows.append((f"{'*' if each.chosen else ' '} {each.name}", f"{each.accuracy:.1%}", *costs))
         yield "Tried briefly on held-out examples, and chose *:"
         yield from _table([("  design", "accuracy", "flash", "RAM", "cycles"), *rows])
     if held := result.held_out:
@@ -117,7 +94,7 @@ def accuracy(result: Accuracy) -> Lines:
     yield f"{1e6 * result.seconds_per_gesture:,.0f} µs a gesture on this computer, features included"
 
 
-def classifier_table(result: ClassifierTable) -> Lines:
+def classifier_table(result: classifiers.ClassifierTable) -> Lines:
     rows: dict[tuple[str, str], list[str]] = {}
     for cell in result.cells:
         published = f" ({100 * cell.published:.2f})" if cell.published else ""
@@ -146,17 +123,8 @@ def _per_sample(result: Metrics) -> str:
 
 
 def _selection(result: Selection) -> Lines:
-    rows = [
-        (
-            label,
-            f"{each.channels:.1f}",
-            f"{each.reduction:.0%}",
-            f"{each.points:.1f}",
-            f"{each.template_symbols:.1f}",
-            f"{each.searched_f1:.3f}",
-        )
-        for label, each in [*result.gestures.items(), ("mean", result.mean)]
-    ]
+    kept = [*result.gestures.items(), ("mean", result.mean)]
+    rows = [(label, *map(format, vars(each).values(), (".1f", ".0%", ".1f", ".1f", ".3f"))) for label, each in kept]
     yield from _table([("gesture", "channels", "dropped", "points", "in template", "F1 in the search"), *rows])
     yield f"Together they read {result.union_channels:.1f} channels, and drop {result.union_reduction:.0%}"
 
@@ -175,23 +143,17 @@ def trade_offs(result: TradeOffs, everything: bool) -> Lines:
     yield f"No chosen member reads: {', '.join(result.unused_channels) or 'none'}"
 
 
-def spotting_table(result: SpottingTable) -> Lines:
-    rows = [
-        (
-            row.subject,
-            row.criterion,
-            *(
-                f"{value:.2f}" + (f" ({getattr(row.published, name):.2f})" if row.published else "")
-                for name, value in vars(row.measured).items()
-            ),
-        )
-        for row in result.rows
-    ]
+def spotting_table(result: spotting.SpottingTable) -> Lines:
+    rows = []
+    for row in result.rows:
+        published = {name: f" ({value:.2f})" for name, value in vars(row.published).items()} if row.published else {}
+        cells = (f"{value:.2f}{published.get(name, '')}" for name, value in vars(row.measured).items())
+        rows.append((row.subject, row.criterion, *cells))
     yield "Measured, and in brackets published:"
     yield from _table([("subject", "criterion", "F_w", "without null", "kappa", "channels", "points"), *rows])
 
 
-def prediction(result: Prediction) -> Lines:
+def prediction(result: predict.Prediction) -> Lines:
     for recording in result.recordings:
         yield f"{recording.path}: {_counted(len(recording.events), 'event')}"
         if rows := [(event.label, event.start, event.end, event.reported) for event in recording.events]:
@@ -202,32 +164,32 @@ def report(result: Report) -> Lines:
     yield f"Wrote {result.path}"
 
 
-def project(result: Project) -> Lines:
+def project(result: generate.Project) -> Lines:
     yield f"Wrote {result.folder}" + (f", with a driver for the {result.sensor}" if result.sensor else "")
 
 
-def recorded(result: Recorded) -> Lines:
+def recorded(result: record.Recorded) -> Lines:
     where = f" in {result.files[0].parent}" if result.files else ""
     files, lost = _counted(len(result.files), "file"), _counted(result.lost, "sample")
     yield f"Recorded {files}{where} at {result.rate_hz:g} Hz; {lost} lost"
 
 
-def tally(result: Tally) -> str:
+def tally(result: live.Tally) -> str:
     counts = [(result.samples, "sample"), (result.events, "event"), (result.disagreements, "disagreement")]
     return f"{', '.join(_counted(*each) for each in counts)}; {_counted(result.lost, 'sample')} lost"
 
 
-def flashed(result: Flashed) -> Lines:
+def flashed(result: flash.Flashed) -> Lines:
     yield f"{result.board} on {result.port} now runs model {result.model_hash}"
 
 
-def firmware(result: Firmware) -> Lines:
+def firmware(result: build.Firmware) -> Lines:
     yield f"Built {result.elf}"
     yield f"  flash   {result.flash_bytes:,} bytes"
     yield f"  RAM     {result.static_ram_bytes:,} bytes, and the stack"
 
 
-def verification(result: Verification) -> Lines:
+def verification(result: verify.Verification) -> Lines:
     yield (
         f"{result.board} on {result.target}: {_counted(result.samples, 'sample')}, "
         f"{_counted(result.events, 'event')}, {result.mismatches:,} mismatch{'es' * (result.mismatches != 1)}"
@@ -244,6 +206,10 @@ def verification(result: Verification) -> Lines:
         yield f"  instructions  {counted.mean:,.0f} per sample, at most {counted.max:,}"
     for excess in result.excesses:
         yield f"  past a limit: {excess}"
+
+
+def _rate(rate_hz: float | None) -> str:
+    return f"{float(f'{rate_hz:.3g}'):g} Hz" if rate_hz else "unknown rate"
 
 
 def _channels(names: Sequence[str], units: Sequence[str]) -> str:

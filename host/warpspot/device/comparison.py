@@ -23,13 +23,13 @@ class Mismatch:
 def compare(model: Model, expected: Trace, device: Trace) -> tuple[int, Mismatch | None]:
     """How many values differ, and the earliest of them at its earliest stage."""
     count, firsts = 0, []
-    wanted_rows, actual_rows = (len(each.stages["scores"]) for each in (expected, device))
+    wanted_rows, actual_rows = (max(map(len, each.stages.values()), default=0) for each in (expected, device))
     rows = min(wanted_rows, actual_rows)
 
     def sample_of(row: int) -> int:
-        return (
-            (row + 1) * model.step - 1 if model.step else [*expected.events, *device.events[wanted_rows:]][row].reported
-        )
+        if model.cadence == "step":
+            return (row + 1) * model.step - 1
+        return [*expected.events, *device.events[wanted_rows:]][row].reported
 
     for name, _, columns in model.stages:
         wanted, actual = expected.stages[name], device.stages[name]

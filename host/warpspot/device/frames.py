@@ -19,7 +19,7 @@ def encode(frame: Frame) -> bytes:
     return bytes(cobs.encode(body + _checksum(body))) + b"\0"
 
 
-class Decoder:
+class FrameReader:
     """Takes bytes in any chunks and gives the sound frames among them."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from enum import IntEnum
 import serial
 from serial.urlhandler import protocol_socket
 
-from warpspot.device.frames import Decoder, Frame, encode
+from warpspot.device.frames import Frame, FrameReader, encode
 from warpspot.errors import DeviceError
 from warpspot.model.event import Event
 
@@ -69,7 +69,7 @@ def unpack_event(payload: bytes, labels: Sequence[str], first_sample: int) -> Ev
 class Link:
     def __init__(self, port: serial.Serial) -> None:
         self._port = port
-        self._decoder = Decoder()
+        self._decoder = FrameReader()
         self._sequence = 0
         self._slowest_s = 0.0  # of recent round trips
         self._read_at = 0.0

@@ -52,7 +52,7 @@ def find_port(board: Board, name: str | None) -> Port:
         names = sorted(name for name, (usb_id, _) in ports.items() if usb_id in board.usb_ids)
         if len(names) != 1:
             found = f"{' and '.join(names)} each look like" if names else "no USB port looks like"
-            raise DeviceError(f"{found} the {board.title}; name its port with --port")
+            raise DeviceError(f"{found} the {board.title}; name it with `port`")
         name = names[0]
     return Port(name, ports[name][1] if name in ports else None)
 

@@ -48,14 +48,14 @@ class Packed(Part, frozen=True):
         return np.frombuffer(content, stored).reshape(self.rows, self.columns)
 
 
-class Run(Part, frozen=True):
+class SavedRun(Part, frozen=True):
     name: str
     events: list[Event]
     counts: Packed
     stages: dict[str, Packed]
 
     @classmethod
-    def of(cls, name: str, counts: Counts, trace: Trace) -> "Run":
+    def of(cls, name: str, counts: Counts, trace: Trace) -> "SavedRun":
         return cls(
             name, trace.events, Packed.of(counts), {stage: Packed.of(rows) for stage, rows in trace.stages.items()}
         )
@@ -76,7 +76,7 @@ class Regression(Part, frozen=True, kw_only=True):
     measured: Limits
     limits: Limits  # they hold on `board` only
     sensor: Contract
-    runs: Annotated[list[Run], msgspec.Meta(min_length=1)]
+    runs: Annotated[list[SavedRun], msgspec.Meta(min_length=1)]
 
 
 def load_regression(path: Path) -> Regression:

@@ -9,7 +9,7 @@ from warpspot.device.link import Kind, Link, RefusedError, unpack_event
 from warpspot.model.arrays import Counts
 from warpspot.model.schema import Model
 from warpspot.model.trace import Trace, row_type
-from warpspot.progress import counter
+from warpspot.progress import advance
 
 _SUMMARY = struct.Struct("<BBII")  # samples taken, rows of the trace, total cycles, most cycles
 _ATTEMPTS = 3
@@ -25,7 +25,7 @@ class Replay:
 def replay(link: Link, model: Model, counts: Counts, batch: int, first_sample: int = 0, held: bool = True) -> Replay:
     """`first_sample` is where the device's sample counter starts, so that a test can make it wrap.
 
-    A classifier's button is `held` throughout, or else its gate cuts the gestures out.
+    The button, where there is one, is `held` throughout, or else its gate cuts the gestures out.
     """
     start = struct.pack("<I?", first_sample, held)
     for _ in range(_ATTEMPTS - 1):
@@ -41,20 +41,19 @@ def _replay_once(link: Link, model: Model, counts: Counts, batch: int, start: by
     link.request(Kind.REPLAY, start)
     rows, events = bytearray(), []
     position = total_ticks = most_ticks = 0
-    with counter(len(samples), "replaying") as progress:
-        while True:
-            piece = samples[position : position + batch]
-            reply = link.request(Kind.SAMPLES if len(piece) else Kind.FINISH, piece.tobytes())
-            taken, row_count, total, most = _SUMMARY.unpack_from(reply)
-            rows_end = _SUMMARY.size + row_count * row.itemsize
-            rows += reply[_SUMMARY.size : rows_end]
-            events += [reply[rows_end:]] * (len(reply) > rows_end)
-            if len(piece) or not model.step:  # the end of a stream is no part of a spotter's work
-                position, total_ticks, most_ticks = position + taken, total_ticks + total, max(most_ticks, most)
-            if not len(piece) and len(reply) == rows_end:
-                break
-            progress.update(taken)
+    while True:
+        advance("replaying", position / max(len(samples), 1))
+        piece = samples[position : position + batch]
+        reply = link.request(Kind.SAMPLES if len(piece) else Kind.FINISH, piece.tobytes())
+        taken, row_count, total, most = _SUMMARY.unpack_from(reply)
+        rows_end = _SUMMARY.size + row_count * row.itemsize
+        rows += reply[_SUMMARY.size : rows_end]
+        events += [reply[rows_end:]] * (len(reply) > rows_end)
+        if len(piece) or model.has_button:  # the end of a stream is only real work where it lifts a button
+            position, total_ticks, most_ticks = position + taken, total_ticks + total, max(most_ticks, most)
+        if not len(piece) and len(reply) == rows_end:
+            break
 
-    table = np.frombuffer(rows, row)
+    table = np.frombuffer(rows, row) if rows else np.empty(0, row)
     spotted = [unpack_event(each, model.labels, int.from_bytes(start[:4], "little")) for each in events]
     return Replay(Trace({each.name: table[each.name] for each in model.stages}, spotted), total_ticks, most_ticks)

@@ -11,6 +11,7 @@ from warpspot.model.event import Event
 from warpspot.model.execution import find_events
 from warpspot.model.schema import Model
 from warpspot.recordings.recording import Gesture, Indices, Recording
+from warpspot.results import Result
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class LabelCounts:
 
 
 @dataclass(frozen=True)
-class Metrics:
+class Metrics(Result):
     event_f1: float
     precision: float
     recall: float

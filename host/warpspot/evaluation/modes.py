@@ -1,4 +1,4 @@
-"""The ways to split cut-out examples, and the score of a classifier on them."""
+"""The ways to split cut-out examples, and the accuracy on them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 from warpspot.errors import DataError
 from warpspot.evaluation.folds import stratified
 from warpspot.recordings.recording import Indices, Recording
+from warpspot.results import Result
 
 MODES = ("user-dependent", "mixed", "user-independent", "test-split")
 
@@ -15,7 +16,7 @@ Split = tuple[Indices, Indices]  # the examples that are trained on, and those t
 
 
 @dataclass(frozen=True)
-class Accuracy:
+class Accuracy(Result):
     mode: str
     accuracy: float  # in the user modes, the mean over the users
     spread: float  # the standard deviation over the splits
@@ -28,11 +29,8 @@ class Accuracy:
 def usual_mode(examples: Sequence[Recording]) -> str:
     if len({each.held_out for each in examples}) > 1:
         return "test-split"
-    return (
-        "user-independent"
-        if all(each.subject for each in examples) and len({each.subject for each in examples}) > 1
-        else "mixed"
-    )
+    subjects = {each.subject for each in examples}
+    return "user-independent" if all(subjects) and len(subjects) > 1 else "mixed"
 
 
 def splits(examples: Sequence[Recording], mode: str, folds: int, seed: int) -> list[Split]:
@@ -42,19 +40,17 @@ def splits(examples: Sequence[Recording], mode: str, folds: int, seed: int) -> l
     subjects, everyone = np.array([each.subject or "" for each in examples]), np.arange(len(examples))
     if mode == "test-split":
         if usual_mode(examples) != mode:
-            raise DataError("the data has no test split of its own; choose another --mode")
+            raise DataError("the data has no test split of its own; choose another `mode`")
         return [_parted(everyone, np.array([each.held_out for each in examples]))]
     if mode != "mixed" and (not subjects.all() or len(set(subjects)) < 1 + (mode == "user-independent")):
         raise DataError(
-            f"--mode {mode} needs each example's subject{', and two or more' * (mode == 'user-independent')}; "
+            f"`mode={mode!r}` needs each example's subject{', and two or more' * (mode == 'user-independent')}; "
             "add a subject column, or keep examples in <subject>/<label>/ folders"
         )
     if mode == "user-independent":
         return [_parted(everyone, subjects == each) for each in np.unique(subjects)]
-    random, classes = (
-        np.random.default_rng(seed),
-        np.unique([str(each.label) for each in examples], return_inverse=True)[1],
-    )
+    random = np.random.default_rng(seed)
+    classes = np.unique([str(each.label) for each in examples], return_inverse=True)[1]
     groups = [everyone] if mode == "mixed" else [everyone[subjects == each] for each in np.unique(subjects)]
     dealt = [(group, stratified(classes[group], folds, random)) for group in groups]
     return [_parted(group, homes == fold) for group, homes in dealt for fold in np.unique(homes)]
@@ -69,10 +65,8 @@ def score(
 ) -> Accuracy:
     """`answers` has a label for each example in each of `tested`."""
     order, given = np.concatenate(tested), np.concatenate(answers)
-    truth, subjects = (
-        np.array([examples[at].label for at in order]),
-        np.array([examples[at].subject or "" for at in order]),
-    )
+    truth = np.array([examples[at].label for at in order])
+    subjects = np.array([examples[at].subject or "" for at in order])
     labels, codes = np.unique([*truth, *given], return_inverse=True)
     confusion = np.zeros((len(labels), len(labels)), int)
     np.add.at(confusion, tuple(codes.reshape(2, -1)), 1)

@@ -39,7 +39,7 @@ def write_folder(folder: Path, files: Files, settings: dict[str, str] | None = N
         if present[path] not in (earlier.get(path), digests.get(path)):
             raise OutputError(
                 f"{folder / path} holds changes that warpspot did not make; "
-                "move it away, or choose another folder with -o"
+                "move it away, or choose another `output` folder"
             )
     for path in present.keys() - files.keys():
         (folder / path).unlink()

@@ -12,6 +12,7 @@ from warpspot.firmware.platform import CORE_FOLDER
 from warpspot.hardware.boards import Board
 from warpspot.hardware.cost import over_limits
 from warpspot.hardware.tools import find_program, search_path
+from warpspot.progress import advance
 
 _STACK_BYTES = 128  # about the least that any build uses
 _CHATTER = re.compile(r"(Platform|Tool) Manager: |=+ \[FAILED\]|\*\*\* \[")
@@ -53,6 +54,7 @@ def upload_project(folder: Path, board: Board, uploader: str, port: str) -> None
 
 
 def _run(folder: Path, board: Board, action: str, *arguments: str) -> None:
+    advance(action, 0)
     # The user's own PlatformIO variables could move the build, or share it with another project.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PLATFORMIO_")} | {
         "PATH": search_path(),

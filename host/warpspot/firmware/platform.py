@@ -17,7 +17,7 @@ def platform_files(board: Board, toolchain: str) -> Files:
         raise ToolError(f"unknown toolchain {toolchain!r}; choose {' or '.join(TOOLCHAINS)}")
     downloads = toolchain == "platformio"
     if downloads and board.family.compiler.platformio is None:
-        raise ToolError(f"PlatformIO has no compiler for {board.name}; leave out --toolchain")
+        raise ToolError(f"PlatformIO has no compiler for {board.name}; leave out `toolchain`")
     manifest = {
         "name": "warpspot",
         "title": "warpspot",

@@ -11,13 +11,12 @@ from warpspot.errors import OutputError
 from warpspot.files import TEMPLATES
 from warpspot.hardware.boards import load_board
 from warpspot.hardware.cost import table_bytes, text_size
-from warpspot.hardware.needs import needs
 from warpspot.hardware.sensors import Wiring
-from warpspot.hardware.trees import tree_codes
+from warpspot.model.file import ModelSource
+from warpspot.model.kinds import resource_use
 from warpspot.model.schema import Model
 
 RUNTIME_VERSION = 1  # WARPSPOT_RUNTIME_VERSION
-DEFAULT_NAME = "gestures"
 
 # These would collide with the application's own names, or hide a header that Arduino needs.
 _TAKEN_NAMES = ("frame", "hal", "i2c", "live", "math", "recogniser", "replay", "sensor", "string", "text", "time")
@@ -28,20 +27,15 @@ Files = dict[str, bytes]  # by relative path
 def recogniser_files(model: Model, name: str) -> Files:
     """All that a user's own firmware needs."""
     avr = load_board("mega2560").family
-    parts = needs(model).parts
-    runtime = {f"warpspot_{part}{suffix}" for part in parts for suffix in (".c", ".h")} | {
-        "warpspot.h",
-        "warpspot_port.h",
-    }
+    parts = resource_use(model).parts
+    runtime = {"warpspot.h", *(f"warpspot_{part}.{suffix}" for part in ["port", *parts] for suffix in "ch")}
     files = {path: content for path, content in copied(TEMPLATES / "runtime").items() if path in runtime}
     context = {
         "model": model,
         "name": name,
         "hash": model.hash,
         "channels": len(model.sensor.channels),
-        "headers": [
-            f"warpspot_{part}.h" for part in (parts[:1] if model.step else parts) if f"warpspot_{part}.h" in files
-        ],
+        "headers": [f"warpspot_{part}.h" for part in parts if f"warpspot_{part}.h" in files],
         "runtime_version": RUNTIME_VERSION,
         "text_size": text_size(model),
         "label_constants": _constants(model.labels),
@@ -58,9 +52,10 @@ def sensor_files(wiring: Wiring | None) -> Files:
     return files | {"sensor_tables.h": render("sensor/sensor_tables.h.j2", wiring=wiring)}
 
 
-def c_name(given: str | None, model_stem: str) -> str:
+def c_name(given: str | None, model: ModelSource) -> str:
     """The prefix of the model's files and symbols: the given one, or else after the model file."""
-    name = given or re.sub(r"[^a-z0-9]+", "_", model_stem.lower())
+    stem = model.c_name if isinstance(model, Model) else Path(model).stem
+    name = given or re.sub(r"[^a-z0-9]+", "_", stem.lower())
     if re.fullmatch(r"(?!warpspot|std)[a-z][a-z0-9_]{0,39}", name) and name not in _TAKEN_NAMES:
         return name
     if given:
@@ -68,7 +63,7 @@ def c_name(given: str | None, model_stem: str) -> str:
             f"{given!r} cannot name the model in C; use lower-case letters, digits and _, "
             f"and none of warpspot, {', '.join(_TAKEN_NAMES)}"
         )
-    return DEFAULT_NAME
+    return Model.c_name
 
 
 def copied(folder: Path) -> Files:
@@ -113,5 +108,5 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(c_string=c_string, c_row=_c_row, tree_codes=tree_codes, hex="0x{:02X}".format)
+    environment.filters.update(c_string=c_string, c_row=_c_row, hex="0x{:02X}".format)
     return environment

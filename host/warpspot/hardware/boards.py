@@ -28,7 +28,7 @@ class Program(Description, frozen=True):
 
 
 class CostRates(Description, frozen=True):
-    """Upper bounds for all but the model's own tables and state. hardware/needs.py names the parts and the work."""
+    """Upper bounds for all but the model's own tables and state. A kind's resource_use names the parts and the work."""
 
     sensor_cycles: int  # kept free in each period, to read the sensor
     parts: dict[str, tuple[int, int]]  # bytes of flash, and of RAM with the stack

@@ -124,7 +124,7 @@ def parse_axes(axes: str) -> dict[str, tuple[int, int]]:
     """For each of x, y and z, a sign and the index of the sensor's axis."""
     parts = axes.lower().replace(" ", "").split(",")
     if sorted(re.sub(r"^[-+]", "", part) for part in parts) != list("xyz"):
-        raise SensorError(f"--axes takes x, y and z once each, such as -y,x,z; not {axes!r}")
+        raise SensorError(f"`axes` takes x, y and z once each, such as -y,x,z; not {axes!r}")
     return {
         letter: (-1 if part[0] == "-" else 1, "xyz".index(part[-1])) for letter, part in zip("xyz", parts, strict=True)
     }
@@ -134,7 +134,7 @@ def _meaning(sensor: Sensor, channel: Channel) -> tuple[Quantity, str, float]:
     """A channel's quantity, its axis, and its unit in g or deg/s."""
     unit = parse_unit(channel.unit)
     if unit is None:
-        raise SensorError(f"{channel.name!r} has no known unit, so train again with --unit to use a sensor")
+        raise SensorError(f"{channel.name!r} has no known unit, so train again with `unit` to use a sensor")
     if unit.quantity not in sensor.quantities:
         raise SensorError(f"the {sensor.title} does not measure {unit.quantity}, which {channel.name!r} needs")
     if channel.name[-1] not in "xyz":

@@ -38,10 +38,10 @@ def derive_contract(
     if channels:
         names = list(dict.fromkeys(name for each in channels for name in _matches(each.strip(), names)))
     if len(names) > MAX_CHANNELS:
-        raise DataError(f"a model takes at most {MAX_CHANNELS} channels; choose some with --channels")
+        raise DataError(f"a model takes at most {MAX_CHANNELS} channels; choose some with `channels`")
     for recording in recordings:
         if recording.rate_hz is None and len(recording) > 1:
-            raise DataError(f"{recording.path} has no time column; give its sample rate with --rate")
+            raise DataError(f"{recording.path} has no time column; give its sample rate with `rate_hz`")
     # Background may come from another device; the gestures' own rate is the one to keep.
     rates = [each.rate_hz for each in recordings if each.rate_hz and each.gestures]
     if not rates:
@@ -63,7 +63,7 @@ def conform(recording: Recording, contract: Contract) -> list[Stream]:
     )
     if (np.abs(counts) > 2 * FULL_SCALE).mean() > 0.25:
         raise DataError(
-            f"{recording.path} has values far beyond the model's range; if they are in another unit, give --unit"
+            f"{recording.path} has values far beyond the model's range; if they are in another unit, give `unit`"
         )
     rate_hz = recording.rate_hz or contract.rate_hz
     times = np.arange(len(recording)) / rate_hz if recording.times is None else recording.times
@@ -93,11 +93,7 @@ def to_counts(values: Floats) -> Counts:
 
 def overrange_channels(recording: Recording, contract: Contract) -> list[str]:
     """The channels that a sensor set up for this contract would clip."""
-    return [
-        channel.name
-        for channel in contract.channels
-        if (np.abs(_values(recording, channel.name, channel.unit)) > channel.range).any()
-    ]
+    return [own.name for own in contract.channels if (abs(_values(recording, own.name, own.unit)) > own.range).any()]
 
 
 def _check_motion(recordings: Sequence[Recording], names: list[str]) -> None:
@@ -111,11 +107,7 @@ def _check_motion(recordings: Sequence[Recording], names: list[str]) -> None:
 
 
 def _matches(wanted: str, names: list[str]) -> list[str]:
-    return (
-        fnmatch.filter(names, wanted.lower())
-        if "*" in wanted and fnmatch.filter(names, wanted.lower())
-        else [channel_name(wanted)]
-    )
+    return fnmatch.filter(names if "*" in wanted else [], wanted.lower()) or [channel_name(wanted)]
 
 
 def _column(recording: Recording, name: str) -> int:
@@ -141,7 +133,7 @@ def _channel(name: str, recordings: Sequence[Recording]) -> Channel:
     paths = {recording.units[_column(recording, name)]: recording.path for recording in recordings}
     unit = next((unit for unit in paths if unit), "")
     if unit and "" in paths:
-        raise DataError(f"{name!r} is in {unit} in {paths[unit]}, but has no unit in {paths['']}; give --unit")
+        raise DataError(f"{name!r} is in {unit} in {paths[unit]}, but has no unit in {paths['']}; give `unit`")
     columns = [_values(recording, name, unit) for recording in recordings]
     starts = [column[each.start] for column, one in zip(columns, recordings, strict=True) for each in one.gestures]
     rest = statistics.median([float(start) for start in starts if not math.isnan(start)] or [0.0])

@@ -1,6 +1,5 @@
 """Gravity shows what a file does not say: whether its unit is the others', and whether gravity was removed."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
@@ -13,6 +12,7 @@ from warpspot.model.schema import Channel, Contract
 from warpspot.recordings.recording import Floats, Recording
 from warpspot.recordings.units import conversion, parse_unit, quantity_of, sensor_of
 from warpspot.recordings.vocabulary import LINEAR
+from warpspot.results import warn
 
 _SAMPLED = 200  # rows of each recording
 _RARE = 0.03  # of the files in a folder
@@ -67,7 +67,7 @@ def check_gravity(recordings: Sequence[Recording], contract: Contract, training:
         if fault and odd[PurePath(path).parent] >= _RARE * folders[PurePath(path).parent]:
             raise DataError(fault)
         if fault:
-            logging.getLogger("warpspot").warning("%s does not show gravity as the others do; check it", path)
+            warn(f"{path} does not show gravity as the others do; check it")
 
 
 def _fault(path: str, own: _Sizes, contract: Contract, training: bool) -> str | None:
@@ -81,7 +81,7 @@ def _fault(path: str, own: _Sizes, contract: Contract, training: bool) -> str | 
         if training or np.abs(ratio - _CONFUSIONS).min() < 0.25 or ratio > np.log(50):
             return (
                 f"gravity reads {own.usual:.3g} in {path}, but {gravity:.3g} in {others}, so their units differ; "
-                "give each its own, as in --unit g --unit FOLDER=mg"
+                'give each its own, as in `unit={"": "g", "FOLDER": "mg"}`'
             )
     elif max(own.mean, own.low) < 0.25 * gravity and own.high > (0 if training else 0.3 * gravity):
         return f"gravity was removed from {path}, but not from {others}; use the raw acceleration"

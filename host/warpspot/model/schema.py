@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
 from msgspec import Meta, Struct
@@ -56,7 +56,7 @@ class Estimate(Part, frozen=True):
 
 
 class Option(Part, frozen=True):
-    """A classifier that was tried, with its accuracy in validation and its estimated cost."""
+    """A design that was tried, with its accuracy in validation and its estimated cost."""
 
     name: str
     accuracy: float
@@ -88,7 +88,13 @@ class Gauge(NamedTuple):
 
 
 class Model(Part, frozen=True, kw_only=True, tag_field="kind"):
-    """Each kind adds its tables, and says how it runs."""
+    """Each kind adds its tables, and what follows from them. kinds.py finds the rest."""
+
+    task: ClassVar[str] = "spot"
+    cadence: ClassVar[Literal["step", "event"]] = "step"  # what a trace has a row for
+    has_button: ClassVar[bool] = False  # which can cut gestures out
+    c_name: ClassVar[str] = "gestures"  # the prefix of its C, where no file names it
+    unhashed: ClassVar[tuple[str, ...]] = ("version", "training")  # the fields that change no answer
 
     format: Literal["warpspot-model"] = "warpspot-model"
     version: int = FORMAT_VERSION
@@ -104,28 +110,36 @@ class Model(Part, frozen=True, kw_only=True, tag_field="kind"):
         return str(self.__struct_config__.tag)
 
     @property
-    def step(self) -> int | None:
-        """The samples for each row of a trace; None if there is a row for each event."""
+    def description(self) -> str:
         raise NotImplementedError
+
+    @property
+    def step(self) -> int:
+        """The samples that it takes at a time."""
+        return 1
 
     @property
     def memory(self) -> int:
         """About how many samples it takes to forget the past."""
-        raise NotImplementedError
+        return 0
 
     @property
     def stages(self) -> list[Stage]:
-        raise NotImplementedError
+        return []
 
     @property
     def gauges(self) -> list[Gauge]:
         """One for each column of the stage `scores`, where they have thresholds."""
         return []
 
+    def stricter(self, factor: float) -> Self:
+        """With the thresholds of its gauges raised by about this factor."""
+        return self
+
     @property
     def hash(self) -> str:
         """Sixteen hexadecimal digits that identify the model's behaviour."""
-        parts = [getattr(self, name) for name in self.__struct_fields__ if name not in ("training", "front", "version")]
+        parts = [getattr(self, name) for name in self.__struct_fields__ if name not in self.unhashed]
         return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 
     def checked(self) -> Self:

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warpspot.model.arrays import Counts
 from warpspot.model.event import Event
 
 
@@ -23,16 +22,9 @@ def row_type(stages: Sequence[Stage]) -> np.dtype[np.void]:
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    stages: Mapping[str, NDArray[np.integer]]  # a row for each step of a spotter, or each event of a classifier
+    stages: Mapping[str, NDArray[np.integer]]  # a row for each step or each event, by the model's cadence
     events: list[Event]
 
     @classmethod
     def empty(cls, stages: Sequence[Stage]) -> "Trace":
         return cls({each.name: np.empty((0, len(each.columns)), np.int64) for each in stages}, [])
-
-
-class Runner(Protocol):
-    """A model part-way through a stream, which may arrive in pieces of any size."""
-
-    def feed(self, counts: Counts, finish: bool = False) -> Trace:
-        """What the new samples add. With `finish`, the stream ends, and undecided gestures are announced."""

@@ -1,1 +1,1 @@
-"""Files become recordings: readers, units, timing and synthetic motion."""
+"""The Recording, its units and timing, cutting it by motion, and synthetic motion."""

@@ -33,11 +33,8 @@ def write_native(recordings: Sequence[Recording], folder: Path) -> None:
         raise OutputError(f"{folder} is not empty, and a recording is never overwritten; name a new folder")
     split = any(each.held_out for each in recordings)
     for number, each in enumerate(recordings, 1):
-        home = (
-            folder
-            / ("testing" if each.held_out else "training" if split else "")
-            / safe_name(each.label or each.idle_label or "streams")
-        )
+        part = "testing" if each.held_out else "training" if split else ""
+        home = folder / part / safe_name(each.label or each.idle_label or "streams")
         home.mkdir(parents=True, exist_ok=True)
         (home / f"{number:05}.csv").write_bytes(native_csv(each))
 

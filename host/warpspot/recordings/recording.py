@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
+FEWEST_SAMPLES = 4  # in a gesture
+
 
 class Gesture(NamedTuple):
     """A labelled run of samples; `end` is exclusive."""
@@ -41,6 +43,7 @@ class Recording:
     held_out: bool = False  # it is in an export's own test split
     idle_label: str | None = None  # the name that it was filed under, if that means no gesture
     notes: Notes = Notes()
+    is_background: bool = False  # it was given as such
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -52,13 +55,7 @@ class Recording:
         return labels.pop() if len(labels) == 1 else None
 
     def cut(self, start: int, end: int) -> "Recording":
-        return replace(
-            self,
-            samples=self.samples[start:end],
-            times=None if self.times is None else self.times[start:end],
-            gestures=tuple(
-                Gesture(gesture.label, gesture.start - start, gesture.end - start)
-                for gesture in self.gestures
-                if start <= gesture.start and gesture.end <= end
-            ),
-        )
+        inside = (each for each in self.gestures if start <= each.start and each.end <= end)
+        gestures = tuple(Gesture(label, first - start, last - start) for label, first, last in inside)
+        times = None if self.times is None else self.times[start:end]
+        return replace(self, samples=self.samples[start:end], times=times, gestures=gestures)

@@ -9,6 +9,7 @@ from warpspot.recordings.recording import Floats, Indices
 # Sensor clocks are this inexact anyway, and templates stretch by far more.
 RATE_TOLERANCE = 0.02
 MIN_RATE_HZ, MAX_RATE_HZ = 1, 20_000
+_FILTER_REACH = 11  # outputs on either side: the ten of resample_poly, and one for the interpolation
 _MEASURED = 200_000  # samples, which give the rate to more digits than are kept
 
 
@@ -40,12 +41,42 @@ def resample(samples: Floats, times: Floats, rate_hz: float) -> tuple[Floats, In
         return samples, np.arange(len(times))
 
     grid = np.arange(math.floor(periods[-1]) + 1)
+    even = _filtered(samples, periods, range(len(grid)), len(times) / len(grid))
+    return even, np.searchsorted(periods, grid + 1e-6, side="right") - 1
+
+
+class Resampler:
+    """`resample` for an even stream that arrives in pieces. `stretch` is its samples for each one that comes out."""
+
+    def __init__(self, stretch: float) -> None:
+        self._stretch, self._margin = stretch, _FILTER_REACH if stretch > 1 else 0
+        self._kept: list[Floats] = []  # the rows that the filter still needs
+        self._taken = self.given = 0
+
+    def due(self, waiting: int, finish: bool = False) -> int:
+        """How many will have come out in all, after this many more have gone in."""
+        reached = math.floor((self._taken + waiting - 1) / self._stretch + 1e-9) + 1
+        return max(self.given, reached - self._margin * (not finish))
+
+    def feed(self, samples: Floats, finish: bool) -> Floats:
+        start, end, last = self.given, self.due(len(samples), finish), self.due(len(samples), True)
+        self._kept, self._taken, self.given = [*self._kept, *samples], self._taken + len(samples), end
+        if start == end or self._stretch == 1:
+            self._kept = self._kept if self._stretch != 1 else []
+            return samples[: end - start]
+        first = max(0, start - self._margin)
+        self._kept = self._kept[math.floor(first * self._stretch) - self._taken :]
+        periods = np.arange(self._taken - len(self._kept), self._taken) / self._stretch
+        return _filtered(np.array(self._kept), periods, range(first, last), self._stretch)[start - first : end - first]
+
+
+def _filtered(samples: Floats, periods: Floats, outputs: range, stretch: float) -> Floats:
     # Interpolate at the input's own density or more, so that the filter sees what would alias.
-    oversampling = math.ceil(len(times) / len(grid) - RATE_TOLERANCE)
-    fine = np.arange(len(grid) * oversampling) / oversampling
+    oversampling = math.ceil(stretch - RATE_TOLERANCE) or 1
+    fine = np.arange(outputs.start * oversampling, outputs.stop * oversampling) / oversampling
     even = np.column_stack([np.interp(fine, periods, channel) for channel in samples.T])
     if oversampling > 1:
         from scipy.signal import resample_poly
 
         even = resample_poly(even, 1, oversampling, padtype="edge")
-    return even, np.searchsorted(periods, grid + 1e-6, side="right") - 1
+    return even

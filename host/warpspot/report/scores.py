@@ -4,12 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from warpspot.evaluation.metrics import Metrics, Outcome, measure, outcomes, underlying
-from warpspot.model.detector.schema import HIGHEST, Detector
 from warpspot.model.schema import Model
-from warpspot.model.templates.schema import Templates
 
 _FACTORS = (0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6)  # of the thresholds
 
@@ -38,21 +34,5 @@ def scores(model: Model, results: Sequence[Outcome]) -> Scores:
         sorted({*model.labels, *(label for label, _ in confusion if label)}),
         confusion,
         {name: measure([each for each in results if each.recording.subject == name]) for name in subjects},
-        [(factor, measure(outcomes(_stricter(model, factor), recordings))) for factor in _FACTORS if model.step],
+        [(factor, measure(outcomes(model.stricter(factor), recordings))) for factor in _FACTORS if model.gauges],
     )
-
-
-def _stricter(model: Model, factor: float) -> Model:
-    if isinstance(model, Detector):
-        thresholds = tuple(min(round(factor * each), HIGHEST) for each in model.decoder.thresholds)
-        return replace(model, decoder=replace(model.decoder, thresholds=thresholds))
-    assert isinstance(model, Templates)
-    shifts = [
-        round((factor - 1) * max(0, min(each.threshold, each.reward * len(each.template) - each.threshold)))
-        for each in model.spotters
-    ]
-    spotters = (
-        replace(each, threshold=each.threshold + shift, base=each.base + shift * each.gain // 256)
-        for each, shift in zip(model.spotters, shifts, strict=True)
-    )
-    return replace(model, spotters=tuple(spotters))

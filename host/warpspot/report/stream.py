@@ -41,27 +41,14 @@ def rows(model: Model, outcomes: Sequence[Outcome]) -> tuple[list[Row], bool]:
     limits, result = limits_of([samples]), []
     for start in range(0, len(samples), size):
         own, at = samples[start : start + size], int(np.searchsorted(firsts, start, "right")) - 1
-        result.append(
-            Row(
-                shown[at].recording.path,
-                (start - firsts[at]) / shown[at].rate_hz,
-                lines(own, limits, WIDTH * len(own) / size, HEIGHT),
-                [],
-            )
-        )
+        drawn = lines(own, limits, WIDTH * len(own) / size, HEIGHT)
+        result.append(Row(shown[at].recording.path, (start - firsts[at]) / shown[at].rate_hz, drawn, []))
     for each, first in zip(shown, firsts.tolist(), strict=False):
         matches = matched(each)
         found = set(matches.tolist())
-        spans = [
-            *(
-                ("true" if index in found else "missed", *gesture)
-                for index, gesture in enumerate(each.recording.gestures)
-            ),
-            *(
-                ("right" if index >= 0 else "false", own.label, own.start, own.end)
-                for own, index in zip(each.events, matches, strict=True)
-            ),
-        ]
+        spans = [("true" if at in found else "missed", *gesture) for at, gesture in enumerate(each.recording.gestures)]
+        for event, index in zip(each.events, matches, strict=True):
+            spans.append(("right" if index >= 0 else "false", event.label, event.start, event.end))
         for kind, label, start, end in spans[:_MOST_MARKS]:
             for row in range((first + start) // size, (first + end - 1) // size + 1):
                 left, right = (min(max(first + edge - row * size, 0), size) * WIDTH // size for edge in (start, end))

@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 
-from warpspot.device.emulators.bench import Bench
+from warpspot.device.emulators.setup import Setup
 from warpspot.device.process import on_terminal
 from warpspot.hardware.tools import Tool, apt_install, find_tool
 
@@ -21,24 +21,18 @@ def find_user() -> Tool:
 def system_command() -> list[str]:
     """An STM32F405, whose memory and USART2 are where both of our boards have theirs."""
     machine = "-M netduinoplus2 -icount shift=3 -nodefaults -display none -serial null"
-    return [
-        find_system().require(),
-        *machine.split(),
-        "-chardev",
-        "stdio,id=uart,signal=off",
-        "-serial",
-        "chardev:uart",
-    ]
+    uart = "-chardev stdio,id=uart,signal=off -serial chardev:uart"
+    return [find_system().require(), *machine.split(), *uart.split()]
 
 
-def start_system(bench: Bench) -> AbstractContextManager[str]:
-    return on_terminal([*system_command(), "-kernel", str(bench.program)])
+def start_system(setup: Setup) -> AbstractContextManager[str]:
+    return on_terminal([*system_command(), "-kernel", str(setup.program)])
 
 
-def start_user(bench: Bench) -> AbstractContextManager[str]:
-    return on_terminal([find_user().require(), "-cpu", bench.board.mcu, *without_i2c(bench)])
+def start_user(setup: Setup) -> AbstractContextManager[str]:
+    return on_terminal([find_user().require(), "-cpu", setup.board.mcu, *without_i2c(setup)])
 
 
-def without_i2c(bench: Bench) -> list[str]:
+def without_i2c(setup: Setup) -> list[str]:
     """A command that keeps a Linux program off this computer's own I2C buses."""
-    return [str(bench.program), "--i2c", "/dev/null"]
+    return [str(setup.program), "--i2c", "/dev/null"]

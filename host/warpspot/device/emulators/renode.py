@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from warpspot.device.emulators.bench import Bench
+from warpspot.device.emulators.setup import Setup
 from warpspot.device.process import on_terminal
 from warpspot.errors import DeviceError
 from warpspot.files import TEMPLATES
@@ -27,15 +27,15 @@ def find() -> Tool:
 
 
 @contextmanager
-def start(bench: Bench) -> Iterator[str]:
-    address = bench.wiring and bench.wiring.sensor.addresses[0]
-    context = {"board": bench.board, "address": address, "real_time": bench.real_time}
-    (bench.scratch / "board.repl").write_bytes(render("emulators/stm32f4.repl.j2", **context))
-    (bench.scratch / "board.resc").write_bytes(render("emulators/board.resc.j2", **context))
+def start(setup: Setup) -> Iterator[str]:
+    address = setup.wiring and setup.wiring.sensor.addresses[0]
+    context = {"board": setup.board, "address": address, "real_time": setup.real_time}
+    (setup.scratch / "board.repl").write_bytes(render("emulators/stm32f4.repl.j2", **context))
+    (setup.scratch / "board.resc").write_bytes(render("emulators/board.resc.j2", **context))
     for name in ("Chip.cs", "Wire.cs"):
-        shutil.copyfile(TEMPLATES / "emulators" / name, bench.scratch / name)
-    shutil.copyfile(bench.program, bench.scratch / "firmware.elf")
-    with on_terminal(["sh", "-c", _LAUNCH, find().require(), str(bench.scratch)]) as port:
+        shutil.copyfile(TEMPLATES / "emulators" / name, setup.scratch / name)
+    shutil.copyfile(setup.program, setup.scratch / "firmware.elf")
+    with on_terminal(["sh", "-c", _LAUNCH, find().require(), str(setup.scratch)]) as port:
         with os.fdopen(os.open(port, os.O_RDONLY | os.O_NOCTTY), "rb") as greeting:
             if not select.select([greeting], [], [], _START_S)[0]:
                 raise DeviceError(f"the firmware did not start in Renode within {_START_S} s")

@@ -3,7 +3,7 @@
 import subprocess
 from contextlib import AbstractContextManager
 
-from warpspot.device.emulators.bench import Bench
+from warpspot.device.emulators.setup import Setup
 from warpspot.device.process import on_terminal
 from warpspot.errors import ToolError
 from warpspot.files import TEMPLATES
@@ -21,15 +21,15 @@ def find() -> Tool:
     return Tool("simavr", header, _INSTALL)
 
 
-def command(bench: Bench, *options: str) -> list[str]:
+def command(setup: Setup, *options: str) -> list[str]:
     find().require()
-    harness, source = bench.scratch / "simavr", TEMPLATES / "emulators" / "simavr.c"
+    harness, source = setup.scratch / "simavr", TEMPLATES / "emulators" / "simavr.c"
     result = subprocess.run(["cc", "-O2", "-o", harness, source, "-lsimavr"], capture_output=True, text=True)
     if result.returncode:
         raise ToolError(f"the simavr harness did not compile:\n{result.stderr}")
-    options += ("-t", str(bench.tape), "-b", bench.board.pins["button"], *(["-r"] if bench.real_time else []))
-    return [str(harness), *options, bench.board.mcu, str(bench.board.clock_hz), str(bench.program)]
+    options += ("-t", str(setup.playback), "-b", setup.board.pins["button"], *(["-r"] if setup.real_time else []))
+    return [str(harness), *options, setup.board.mcu, str(setup.board.clock_hz), str(setup.program)]
 
 
-def start(bench: Bench) -> AbstractContextManager[str]:
-    return on_terminal(command(bench))
+def start(setup: Setup) -> AbstractContextManager[str]:
+    return on_terminal(command(setup))

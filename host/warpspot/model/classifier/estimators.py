@@ -7,8 +7,9 @@ import numpy as np
 from warpspot.compiled import kernel
 from warpspot.model.arrays import Bytes
 from warpspot.model.classifier.features import Codes, network_inputs
-from warpspot.model.classifier.schema import Bayes, Forest, Linear, Perceptron
-from warpspot.model.network import Network
+from warpspot.model.classifier.forest import Forest
+from warpspot.model.classifier.schema import Bayes, Linear, Perceptron
+from warpspot.model.stages.network import Network
 from warpspot.recordings.recording import Indices
 
 MOST_DEVIATIONS = 2047

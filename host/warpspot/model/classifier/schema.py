@@ -5,13 +5,14 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from warpspot.model.network import Layer, check_layers
+from warpspot.model.classifier.forest import Forest
 from warpspot.model.schema import Byte, Model, Part, Word, require
+from warpspot.model.stages.gate import MOST_SAMPLES, Gate
+from warpspot.model.stages.network import Layer, check_layers
 from warpspot.model.trace import Stage
+from warpspot.recordings.recording import FEWEST_SAMPLES
 
-FEWEST_SAMPLES, MOST_SAMPLES = 4, 4096
 MAX_FEATURES = 252
-FOREST_FEATURES = 128
 BINS = 64
 
 # The paper's order. Its Hilbert mean, which would come before the Hilbert skew, is always 0.
@@ -21,16 +22,6 @@ Measure = Literal[
 ]  # fmt: skip
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 TRANSFORMED = MEASURES[6:9]  # these need the whole gesture
-
-
-class Gate(Part, frozen=True):
-    """Motion is the distance of the first three channels from a running mean."""
-
-    threshold: Annotated[int, Meta(ge=1, le=2**17)]  # in counts; a gesture goes on above half of it
-    smoothing: Annotated[int, Meta(ge=0, le=12)]  # the mean follows by 2^-smoothing a sample
-    linger: Word  # quiet samples that still belong to a gesture
-    patience: Annotated[int, Meta(ge=1, lt=2**16)]  # quiet samples that end it
-    shortest: Annotated[int, Meta(ge=FEWEST_SAMPLES, le=MOST_SAMPLES)]
 
 
 class Shape(Part, frozen=True):
@@ -73,21 +64,9 @@ class Bayes(Part, frozen=True, tag="bayes", tag_field="kind"):
     biases: tuple[Annotated[int, Meta(ge=-(2**30), le=2**30)], ...]
 
 
-class Forest(Part, frozen=True, tag="forest", tag_field="kind"):
-    """A node goes left if feature <= threshold. A root or a child is a node's index, or ~index of a leaf."""
-
-    roots: Annotated[tuple[int, ...], Meta(min_length=1, max_length=2**16 - 1)]
-    features: tuple[Annotated[int, Meta(ge=0, lt=FOREST_FEATURES)], ...]
-    thresholds: tuple[Word, ...]
-    lefts: tuple[int, ...]
-    rights: tuple[int, ...]
-    leaves: tuple[tuple[tuple[Byte, Byte], ...], ...]  # labels and their votes
-    biases: tuple[Word, ...]
-    whole: Byte  # the usual sum of a leaf's votes, which the device then need not store
-    decisive: Word  # a label with more votes than this ends the count
-
-
 class Classifier(Model, frozen=True, kw_only=True, tag="classifier"):
+    task, cadence, has_button = "classify", "event", True
+
     longest: Annotated[int, Meta(ge=FEWEST_SAMPLES, le=MOST_SAMPLES)]  # later samples of a gesture are ignored
     gate: Gate
     shape: Shape | None
@@ -120,7 +99,7 @@ class Classifier(Model, frozen=True, kw_only=True, tag="classifier"):
                     sizes == (labels, labels, labels, {features}), "the tables do not match the labels and features"
                 )
             case Forest() as forest:
-                _check_forest(forest, features, labels)
+                forest.check(features, labels)
 
     @property
     def shape_features(self) -> int:
@@ -147,8 +126,10 @@ class Classifier(Model, frozen=True, kw_only=True, tag="classifier"):
         return any(each.measure in TRANSFORMED for each in self.statistics)
 
     @property
-    def step(self) -> None:
-        return None
+    def description(self) -> str:
+        features = [(self.shape_features, "features of the shape"), (len(self.statistics), "statistics")]
+        used = " and ".join(f"{count} {what}" for count, what in features if count)
+        return f"Classifies by {self.estimator_kind}, from {used}"
 
     @property
     def memory(self) -> int:
@@ -165,31 +146,3 @@ class Classifier(Model, frozen=True, kw_only=True, tag="classifier"):
             Stage("statistics", "<u2", [f"{each.measure} of {names[each.channel]}" for each in self.statistics]),
             Stage("scores", "<i4", [f"score of {label!r}" for label in self.labels]),
         ]
-
-
-def _check_forest(forest: Forest, features: int, labels: int) -> None:
-    size = len(forest.features)
-    require(
-        {*map(len, (forest.thresholds, forest.lefts, forest.rights))} == {size}, "the forest's lists differ in length"
-    )
-    require(max(forest.features, default=0) < features, "a tree reads a feature that does not exist")
-    require(len(forest.biases) == labels, "the forest does not have one bias per label")
-    require(all(label < labels for leaf in forest.leaves for label, _ in leaf), "a leaf's label does not exist")
-    links = [*forest.roots, *forest.lefts, *forest.rights]
-    require(min(links) >= -len(forest.leaves), "a tree's leaf does not exist")
-    require(sorted(link for link in links if link >= 0) == list(range(size)), "the forest's nodes do not form trees")
-    reach = list(forest.biases)
-    for root in forest.roots:
-        most, level, depth = [0] * labels, [root], 0
-        while level:
-            for leaf in {link for link in level if link < 0}:
-                votes = forest.leaves[~leaf]
-                for label, _ in votes:
-                    most[label] = max(most[label], sum(count for other, count in votes if other == label))
-            level, depth = (
-                [side[link] for link in level if link >= 0 for side in (forest.lefts, forest.rights)],
-                depth + 1,
-            )
-        require(depth <= 500, "a tree is more than 500 levels deep")
-        reach = [*map(sum, zip(reach, most, strict=True))]
-    require(max(reach) < 2**16, "the forest's votes could overflow 16 bits")

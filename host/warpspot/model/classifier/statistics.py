@@ -76,11 +76,8 @@ def measures(counts: Counts, spans: Indices, shifts: Indices, transform: bool) -
             if transform:
                 transformed = scratch[1, :count]
                 _hilbert(values[channel, :count], scratch[0], transformed)
-                own[6, channel], own[7, channel], own[8, channel] = (
-                    _moments(transformed)[1],
-                    transformed.min(),
-                    transformed.max(),
-                )
+                own[6, channel] = _moments(transformed)[1]
+                own[7, channel], own[8, channel] = transformed.min(), transformed.max()
         for channel in range(channels):
             other = channel - 2 if channel % 3 == 2 else min(channel + 1, channels - 1)
             for row in range(count):

@@ -27,7 +27,7 @@ def decoder_state(labels: int) -> Indices:
 
 
 @kernel
-def remember(levels: Bytes, state: Indices, shifts: Indices, calm: int, patience: int) -> tuple[Bytes, Marks]:
+def update_taps(levels: Bytes, state: Indices, shifts: Indices, calm: int, patience: int) -> tuple[Bytes, Marks]:
     """For each step, the network's inputs, and whether it is awake."""
     channels, taps = levels.shape[1], len(shifts)
     inputs, awake = np.empty((len(levels), channels * taps), np.uint8), np.empty(len(levels), np.bool_)

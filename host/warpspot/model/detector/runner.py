@@ -3,16 +3,17 @@
 import numpy as np
 
 from warpspot.model.arrays import Bytes, Counts
-from warpspot.model.decimator import Stepper
 from warpspot.model.detector import kernels
 from warpspot.model.detector.schema import Detector
 from warpspot.model.event import Event
-from warpspot.model.network import Network
+from warpspot.model.runner import Runner
+from warpspot.model.stages.decimator import Stepper
+from warpspot.model.stages.network import Network
 from warpspot.model.trace import Trace
 from warpspot.recordings.recording import Indices
 
 
-class DetectorRunner:
+class DetectorRunner(Runner[Detector]):
     def __init__(self, model: Detector) -> None:
         self._model, self._stepper, self._network = model, Stepper(model.decimator), Network(model.layers)
         self._memory: Indices | None = None
@@ -29,7 +30,7 @@ class DetectorRunner:
             return Trace.empty(model.stages)
         if self._memory is None:
             self._memory = kernels.memory_state(steps[0], len(model.taps), model.patience)
-        inputs, awake = kernels.remember(steps, self._memory, np.array(model.taps), model.calm, model.patience)
+        inputs, awake = kernels.update_taps(steps, self._memory, np.array(model.taps), model.calm, model.patience)
         outputs = np.zeros((len(steps), len(model.layers[-1].biases)), np.int16)
         outputs[awake] = self._network.run(inputs[awake])
         first, self._steps = self._steps - decoder.lookahead, self._steps + len(levels)
@@ -37,22 +38,11 @@ class DetectorRunner:
         settings = decoder.reward, decoder.penalty, decoder.window
         found, scores = kernels.decode(outputs, running, first, self._paths, np.array(decoder.thresholds), settings)
         step, last = model.step, self._stepper.samples - 1
-        events = [
-            Event(
-                model.labels[label],
-                start * step,
-                end * step,
-                min((now + decoder.lookahead + 1) * step - 1, last),
-                score,
-            )
-            for label, start, end, now, score in found.tolist()
-        ]
-        own = outputs[: len(levels)]
-        return Trace(
-            {
-                "levels": levels,
-                "outputs": np.column_stack([own[:, 0], own.max(axis=1)]),
-                "scores": scores[: len(levels)],
-            },
-            events,
+        found[:, 1:3], found[:, 3] = (
+            found[:, 1:3] * step,
+            np.minimum((found[:, 3] + decoder.lookahead + 1) * step - 1, last),
         )
+        events = [Event(model.labels[label], *rest) for label, *rest in found.tolist()]
+        own = outputs[: len(levels)]
+        null_and_top = np.column_stack([own[:, 0], own.max(axis=1)])
+        return Trace({"levels": levels, "outputs": null_and_top, "scores": scores[: len(levels)]}, events)

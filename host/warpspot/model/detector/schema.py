@@ -1,12 +1,13 @@
 """The tables of a detector."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from warpspot.model.decimator import Decimator
-from warpspot.model.network import Layer, check_layers
 from warpspot.model.schema import Byte, Gauge, Model, Part, require
+from warpspot.model.stages.decimator import Decimator
+from warpspot.model.stages.network import Layer, check_layers
 from warpspot.model.trace import Stage
 
 PHASES = 3  # of each gesture: its beginning, middle and end
@@ -39,6 +40,11 @@ class Detector(Model, frozen=True, kw_only=True, tag="detector"):
         require(len(self.decoder.thresholds) == len(self.labels), "there is not one threshold per label")
 
     @property
+    def description(self) -> str:
+        weights, rate_hz = sum(each.inputs * len(each.biases) for each in self.layers), self.sensor.rate_hz / self.step
+        return f"Runs a network of {weights:,} weights {rate_hz:.3g} times a second, unless all is still"
+
+    @property
     def step(self) -> int:
         return self.decimator.factor
 
@@ -59,3 +65,7 @@ class Detector(Model, frozen=True, kw_only=True, tag="detector"):
         return [
             Gauge(label, each, 2 * each + 1) for label, each in zip(self.labels, self.decoder.thresholds, strict=True)
         ]
+
+    def stricter(self, factor: float) -> Self:
+        thresholds = tuple(min(round(factor * each), HIGHEST) for each in self.decoder.thresholds)
+        return replace(self, decoder=replace(self.decoder, thresholds=thresholds))

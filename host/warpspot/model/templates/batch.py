@@ -3,10 +3,10 @@
 import numpy as np
 
 from warpspot.compiled import inner, kernel
-from warpspot.lanes import WIDTH, bits, load, spread, store, where
 from warpspot.model.arrays import Bytes, Words
 from warpspot.model.templates.kernels import SPOT_FIELDS, Spots
 from warpspot.model.templates.schema import MATCH, MAX_STEPS
+from warpspot.simd import WIDTH, bits, load, spread, store, where
 
 # Where each vector lies in a state. Each cell then has its score and its start. Steps wrap at 16 bits.
 _BEST, _PREVIOUS, _PEAK, _START, _COLUMN = range(0, 5 * WIDTH, WIDTH)

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warpspot.compiled import kernel
-from warpspot.lanes import WIDTH, load, spread, store, where
 from warpspot.model.arrays import Bytes
 from warpspot.recordings.recording import Indices
+from warpspot.simd import WIDTH, load, spread, store, where
 
 Blocks = NDArray[np.float32]
 _BLOCK = 2 * WIDTH

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from warpspot.model.arrays import Bytes, Counts, Words
-from warpspot.model.decimator import Stepper
 from warpspot.model.event import Event
+from warpspot.model.runner import Runner
+from warpspot.model.stages.decimator import Stepper
 from warpspot.model.templates import kernels
 from warpspot.model.templates.kernels import Spots
 from warpspot.model.templates.quantizer import in_blocks, quantize
@@ -14,7 +15,7 @@ from warpspot.model.templates.schema import Quantizer, Spotter, Templates
 from warpspot.model.trace import Trace
 
 
-class TemplatesRunner:
+class TemplatesRunner(Runner[Templates]):
     def __init__(self, model: Templates) -> None:
         self._model, self._history = model, model.history
         self._costs = [each.costs(model.quantizers[each.quantizer]) for each in model.spotters]
@@ -49,12 +50,8 @@ class TemplatesRunner:
 
 
 def to_symbols(levels: Bytes, quantizer: Quantizer) -> Bytes:
-    return quantize(
-        in_blocks(levels.take(quantizer.channels, axis=1)),
-        len(levels),
-        np.arange(len(quantizer.channels)),
-        np.array(quantizer.points, np.uint8),
-    )
+    blocks = in_blocks(levels.take(quantizer.channels, axis=1))
+    return quantize(blocks, len(levels), np.arange(len(quantizer.channels)), np.array(quantizer.points, np.uint8))
 
 
 def spot(symbols: Bytes, costs: Bytes, spotter: Spotter) -> tuple[Spots, Words]:

@@ -1,14 +1,15 @@
 """The tables of a template spotter."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from warpspot.model.decimator import Decimator
 from warpspot.model.schema import MAX_CHANNELS, Byte, Contract, Gauge, Model, Part, require
+from warpspot.model.stages.decimator import Decimator
 from warpspot.model.trace import Stage
 
 MAX_SPOTTERS = 64
@@ -80,11 +81,13 @@ class Front(Part, frozen=True):
 
 
 class Templates(Model, frozen=True, kw_only=True, tag="templates"):
+    unhashed = (*Model.unhashed, "front")
+
     decimator: Decimator
     quantizers: Annotated[tuple[Quantizer, ...], Meta(min_length=1, max_length=MAX_SPOTTERS)]
     spotters: Annotated[tuple[Spotter, ...], Meta(min_length=1, max_length=MAX_SPOTTERS)]
     hold: Byte  # steps for which a spot waits for a stronger rival
-    front: Front | None = None  # it changes no answer
+    front: Front | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -104,6 +107,10 @@ class Templates(Model, frozen=True, kw_only=True, tag="templates"):
     def history(self) -> int:
         """How many symbols a replay may need, rounded up to a power of two."""
         return 1 << math.ceil(math.log2(max(spotter.window for spotter in self.spotters) + 1))
+
+    @property
+    def description(self) -> str:
+        return f"Matches {self.cells} template cells {self.sensor.rate_hz / self.step:.3g} times a second"
 
     @property
     def step(self) -> int:
@@ -126,6 +133,13 @@ class Templates(Model, frozen=True, kw_only=True, tag="templates"):
         return [
             Gauge(self.labels[each.label], each.threshold, each.reward * len(each.template)) for each in self.spotters
         ]
+
+    def stricter(self, factor: float) -> Self:
+        def raised(own: Spotter) -> Spotter:
+            shift = round((factor - 1) * max(0, min(own.threshold, own.reward * len(own.template) - own.threshold)))
+            return replace(own, threshold=own.threshold + shift, base=own.base + shift * own.gain // GAIN_ONE)
+
+        return replace(self, spotters=tuple(map(raised, self.spotters)))
 
 
 def _check_quantizer(quantizer: Quantizer, channels: int) -> None:

@@ -1,1 +1,0 @@
-"""What spotters and classifiers both learn with: small neural networks, and varied copies of examples."""

@@ -1,0 +1,1 @@
+"""What capture firmware holds in place of a model."""

@@ -1,0 +1,1 @@
+"""Files become recordings. All guessing is done here."""

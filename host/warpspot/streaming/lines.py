@@ -1,0 +1,137 @@
+"""Boards that only print numbers, in any of the forms that a terminal's capture may have."""
+
+import math
+import re
+import statistics
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from warpspot.device.link import PATIENCE_S, Link
+from warpspot.errors import DataError, DeviceError
+from warpspot.recordings.importing.tables.captures import Assembler, LineKind, parsed, undecorated, usual_titles
+from warpspot.recordings.units import given_units
+from warpspot.recordings.vocabulary import nameless_channels, understand
+from warpspot.streaming.feed import Item, Notice, Restart, Sample, SampleFormat, SourceOptions
+
+MEASURING_S = 2.0
+
+_LONGEST_LINE = 4096
+_BACKLOG_S = 0.3  # lines that waited in a buffer come at once, and say nothing of the rate
+_GAP_S = 1.5
+_JUDGED, _AGREEING = 30, 6  # lines
+
+
+class Line(NamedTuple):
+    arrived: float
+    text: str
+    kind: LineKind  # empty if it is garbled
+    values: list[str]
+
+
+class LineReader:
+    def __init__(self) -> None:
+        self._unfinished = b""
+        self._begun = False
+
+    def feed(self, chunk: bytes) -> list[Line]:
+        *pieces, unfinished = re.split(rb"[\r\n]+", self._unfinished + chunk)
+        self._unfinished = unfinished[:_LONGEST_LINE]
+        if pieces and not self._begun:  # the port may have opened in mid-line
+            pieces, self._begun = pieces[1:], True
+        arrived, texts = time.monotonic(), filter(None, map(undecorated, pieces))
+        return [
+            Line(arrived, each, *(((), []) if re.search("[\0-\b\ufffd]", each) else parsed(each))) for each in texts
+        ]
+
+
+def sample_lines(lines: Sequence[Line]) -> dict[LineKind, list[str]]:
+    """The kinds of line that make a sample, with their values' titles, once enough recent lines agree."""
+    # A word and a number or two is rather a message.
+    texts = [
+        each.text for each in lines[-_JUDGED:] if each.values and (not each.kind[0] or each.kind[1] or each.kind[3:])
+    ]
+    return usual_titles(texts, _AGREEING) if texts else {}
+
+
+class LineFeed:
+    def __init__(
+        self, link: Link, reader: LineReader, lines: list[Line], reconnect: Callable[[], Link], options: SourceOptions
+    ) -> None:
+        self._link, self._reader, self._reconnect = link, reader, reconnect
+        titles = sample_lines(lines)
+        self._assembler = Assembler(list(titles))
+        self._waiting = deque(lines[next(at for at, each in enumerate(lines) if each.kind == next(iter(titles))) :])
+        printed, given = [title for own in titles.values() for title in own], options.get("channels")
+        if given and len(given) != len(printed):
+            raise DataError(f"the board prints {len(printed)} numbers a line, and `channels` names {len(given)}")
+        named = bool(given) or all(printed)
+        columns = understand(
+            tuple(each.strip() for each in given or printed) if named else nameless_channels(len(printed))
+        )
+        example = [value for kind in titles for value in next(each.values for each in lines[::-1] if each.kind == kind)]
+        self._columns = [at for at, each in enumerate(columns) if each.role == "channel" and not example[at].isalpha()]
+        names = tuple(columns[at].name for at in self._columns)
+        if len(set(names)) < len(names):
+            raise DataError(f"the board's columns are {', '.join(names)}; name each once with `channels`")
+        units = zip(self._columns, given_units(names, options.get("unit")), strict=True)
+        stated, rate_hz = tuple(columns[at].unit or unit for at, unit in units), options.get("rate_hz")
+        self.sample_format = SampleFormat(
+            names, stated, (1,) * len(names), rate_hz or self._measure_rate(), named=named
+        )
+
+    def __iter__(self) -> Iterator[Item]:
+        number, heard_at, complained = 0, self._waiting[0].arrived, False
+        while True:
+            if not self._waiting:
+                listening_since, link = time.monotonic(), self._link
+                while not self._waiting:
+                    if time.monotonic() - listening_since > PATIENCE_S * (1 if link is self._link else 2):
+                        raise DeviceError(f"no sample for {PATIENCE_S} s")
+                    yield from self._read()
+                if (silence := self._waiting[0].arrived - listening_since) > _GAP_S or link is not self._link:
+                    number += round(silence * self.sample_format.rate_hz)
+                    yield Restart()
+            line = self._waiting.popleft()
+            if line.kind in self._assembler.kinds:
+                cells, abandoned = self._assembler.take(line.kind, line.values)
+                number += abandoned > 0
+                if not cells:
+                    continue
+                if values := self._numbers(cells):
+                    yield Sample(number, values)
+                    number, heard_at = number + 1, line.arrived
+                    continue
+            if line.arrived - heard_at > PATIENCE_S:
+                raise DeviceError(f"no sample for {PATIENCE_S} s, only lines like {line.text[:60]!r}")
+            if not complained or line.text.lstrip("<").lower().startswith("err"):
+                yield Notice(f"skipped a line that is not a sample: {line.text[:60]!r}")
+                complained = True
+            is_damaged = any(map(str.isdigit, line.text))  # and not a message
+            number += is_damaged and (len(self._assembler.kinds) == 1 or line.kind in self._assembler.kinds)
+
+    def _numbers(self, cells: list[str]) -> list[float] | None:
+        with suppress(ValueError):
+            if all(map(math.isfinite, values := [float(cells[at]) for at in self._columns])):
+                return values
+        return None
+
+    def _read(self) -> Iterator[Notice]:
+        try:
+            self._waiting += self._reader.feed(self._link.read(gather=True))
+        except DeviceError as error:
+            yield Notice(f"{error}; connecting again")
+            self._link, self._reader = self._reconnect(), LineReader()
+
+    def _measure_rate(self) -> float:
+        began = time.monotonic() + _BACKLOG_S
+        while time.monotonic() < began + MEASURING_S:
+            self._waiting += self._reader.feed(self._link.read(gather=True))
+        times = [
+            each.arrived for each in self._waiting if each.arrived > began and each.kind == self._assembler.kinds[0]
+        ]
+        if len(times) < 3 or times[-1] == times[0]:
+            raise DeviceError("the board prints too few lines to measure its rate; give `rate_hz`")
+        return float(f"{1 / statistics.linear_regression(range(len(times)), times).slope:.4g}")

@@ -1,0 +1,1 @@
+"""The `wlcss` and `mofsd` methods."""
