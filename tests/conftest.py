@@ -4,6 +4,7 @@ import sys
 import pytest
 import warpspot
 from hypothesis import settings
+from samples import tight_cuts
 from warpspot.recordings.native import native_csv
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -33,7 +34,7 @@ def templates(train_set):
 
 @pytest.fixture(scope="session")
 def examples(train_set):
-    return [train_set.cut(start, end) for _, start, end in train_set.gestures]
+    return tight_cuts(train_set)
 
 
 @pytest.fixture(scope="session")

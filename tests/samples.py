@@ -1,11 +1,12 @@
 """Models and inputs that reach the corners which trained models avoid."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
-from warpspot import Recording, train
+from warpspot import Recording, synthetic_motion, train
 from warpspot.model.classifier.forest import Forest
 from warpspot.model.classifier.schema import MEASURES, Bayes, Classifier, Linear, Perceptron, Shape, Statistic
 from warpspot.model.detector.schema import Decoder, Detector
@@ -14,6 +15,7 @@ from warpspot.model.stages.decimator import Decimator, Scaling
 from warpspot.model.stages.gate import Gate
 from warpspot.model.stages.network import Layer
 from warpspot.model.templates.schema import Quantizer, Spotter, Templates
+from warpspot.recordings.labels import labelled
 
 ROOT = Path(__file__).parents[1]
 
@@ -147,3 +149,19 @@ def as_recording(counts, model):
     names = tuple(channel.name for channel in model.sensor.channels)
     scales = [channel.scale for channel in model.sensor.channels]
     return Recording("vectors", names, ("",) * len(names), counts * np.array(scales), model.sensor.rate_hz)
+
+
+def loose_takes(repetitions, seed, **options):
+    """A recording for each gesture, with one to four seconds of noisy rest at either end, all under its label."""
+    motion, random = synthetic_motion(repetitions, seed=seed, **options), np.random.default_rng(seed)
+    takes = []
+    for number, (label, start, end) in enumerate(motion.gestures):
+        rests = (random.uniform(1, 4, 2) * motion.rate_hz).astype(int)
+        samples = np.pad(motion.samples[start:end], (rests, (0, 0)), mode="edge")
+        samples += random.normal(0, 0.01, samples.shape)
+        takes.append(labelled(replace(motion, path=f"{label}/{number}.csv", samples=samples), label))
+    return takes
+
+
+def tight_cuts(motion, **fields):
+    return [replace(motion.cut(start, end), **fields) for _, start, end in motion.gestures]

@@ -90,3 +90,12 @@ def test_the_manual_names_only_commands_options_and_files_that_exist(page):
         }
     for target in re.findall(r"\]\(([^)#]+)", text):
         assert (page.parent / target).exists(), target
+
+
+def test_kernels_run_where_no_folder_can_hold_their_cache(tmp_path):
+    (tmp_path / "loop.py").write_text(
+        "from warpspot.compiled import kernel\n@kernel\ndef one(): return 1\nprint(one())"
+    )
+    (tmp_path / "__pycache__").touch()  # a file in the folder's place stops even root
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "loop.py"))
+    assert subprocess.check_output([sys.executable, tmp_path / "loop.py"], env=os.environ | nowhere) == b"1\n"

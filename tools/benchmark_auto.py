@@ -15,7 +15,8 @@ import numpy as np
 import warpspot
 from scipy.spatial.transform import Rotation
 from warpspot import Gesture, Recording
-from warpspot.evaluation.metrics import measure, outcomes
+from warpspot.evaluation.metrics import measure
+from warpspot.evaluation.outcomes import outcomes
 from warpspot.recordings.labels import labelled_runs
 from warpspot.training.methods import trainer_for
 

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import warpspot
 from warpspot.evaluation.folds import in_folds
-from warpspot.evaluation.metrics import measure, outcomes
+from warpspot.evaluation.metrics import measure
+from warpspot.evaluation.outcomes import outcomes
 from warpspot.hardware.boards import load_board
 from warpspot.model.contract import derive_contract
 from warpspot.recordings.labels import labelled_runs

@@ -7,7 +7,8 @@ import sys
 
 import warpspot
 from warpspot.evaluation.folds import in_folds
-from warpspot.evaluation.metrics import measure, outcomes
+from warpspot.evaluation.metrics import measure
+from warpspot.evaluation.outcomes import outcomes
 from warpspot.training.methods import trainer_for
 
 

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import warpspot
-from warpspot.evaluation.metrics import outcomes
+from warpspot.evaluation.outcomes import outcomes
 from warpspot.firmware.sources import recogniser_files
 from warpspot.report.drawing import render
 from warpspot.report.stream import rows

@@ -1,6 +1,7 @@
 """The decorator of every hot loop."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, cast
 
 import numba
@@ -13,7 +14,10 @@ def kernel(function: Function) -> Function:
 
     The cache only notices edits to a kernel's own file, so kernels that call each other share one.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder is writable, so each run compiles again
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inner(function: Function) -> Function:

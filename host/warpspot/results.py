@@ -1,7 +1,8 @@
 """The one way that warnings travel: to the logger `warpspot` at once, and into the result of the command."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -13,6 +14,7 @@ Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 _warnings: ContextVar[list[str]] = ContextVar("warnings")
+_held_back = ContextVar("held back", default=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +27,20 @@ def warn(*texts: str) -> None:
     for text in texts:
         if text not in given:
             given.append(text)
-            logging.getLogger("warpspot").warning("%s", text)
+            if not _held_back.get():
+                logging.getLogger("warpspot").warning("%s", text)
+
+
+@contextmanager
+def held_back() -> Iterator[list[str]]:
+    """The block's warnings go only into this list, for the caller to pass on in its own way, or to drop."""
+    own: list[str] = []
+    tokens = _warnings.set(own), _held_back.set(True)
+    try:
+        yield own
+    finally:
+        _warnings.reset(tokens[0])
+        _held_back.reset(tokens[1])
 
 
 def warnings_so_far() -> list[str]:

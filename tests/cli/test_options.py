@@ -109,7 +109,7 @@ def test_a_warning_about_a_file_is_shown_once_and_is_in_the_json(workspace, cli,
     (workspace / "data").mkdir()
     (workspace / "motion.csv").rename(workspace / "data/motion.csv")
     (workspace / "data/more.xlsx").write_text("a workbook")
-    result = cli(*command.split(), "data", "--rate", 50, "--json")
+    result = cli(*command.split(), "data", "--rate", 70, "--json")
     warnings = json.loads(result.stdout)["warnings"]
     assert "more.xlsx was passed over" in warnings[0]
     assert warnings[1].startswith("--rate has no effect")

@@ -1,8 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 import warpspot
 from samples import as_recording, random_counts, random_templates
+from warpspot.device.comparison import compare_events
 from warpspot.errors import DeviceError, ToolError
 
 
@@ -33,3 +35,9 @@ def test_firmware_of_another_model_or_board_is_refused(tmp_path, model):
         warpspot.verify(other, vectors, board="native", elf=elf)
     with pytest.raises(ToolError, match="uno needs EM_AVR"):
         warpspot.verify(other, vectors, board="uno", elf=elf)
+
+
+@pytest.mark.parametrize("field", ["start", "end", "reported", "score"])
+def test_an_event_that_differs_in_any_field_is_a_mismatch(field):
+    event = warpspot.Event("wave", 1, 5, 9, 70)
+    assert compare_events([event], [replace(event, **{field: 3})])[0] == 1

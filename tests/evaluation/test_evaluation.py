@@ -8,7 +8,8 @@ from sklearn.metrics import cohen_kappa_score, f1_score
 from warpspot import Event, Gesture, Recording
 from warpspot.errors import DataError
 from warpspot.evaluation.folds import split
-from warpspot.evaluation.metrics import LabelCounts, Outcome, measure, sample_scores
+from warpspot.evaluation.metrics import LabelCounts, measure, sample_scores
+from warpspot.evaluation.outcomes import Outcome
 
 
 def stream(*gestures, samples=3600):

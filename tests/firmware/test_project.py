@@ -62,12 +62,14 @@ def test_generating_again_replaces_only_its_own_files(tmp_path, any_kind):
     (tmp_path / "used/notes.txt").write_text("mine")
     hook = (tmp_path / "used/src/on_gesture.c").read_text()
     (tmp_path / "used/src/on_gesture.c").write_text("my hook")
-    warpspot.generate(any_kind, tmp_path / "used")
+    warpspot.generate(any_kind, tmp_path / "used", board="uno", name="new")
     assert (tmp_path / "used/notes.txt").read_text() == "mine"
     assert (tmp_path / "used/src/on_gesture.c").read_text() == "my hook"
     (tmp_path / "used/notes.txt").unlink()
     (tmp_path / "used/src/on_gesture.c").write_text(hook)
-    assert contents(tmp_path / "used") == contents(warpspot.generate(any_kind, tmp_path / "fresh").folder)
+    assert contents(tmp_path / "used") == contents(
+        warpspot.generate(any_kind, tmp_path / "fresh", board="uno", name="new").folder
+    )
 
 
 def test_an_edited_file_is_never_overwritten(tmp_path, model):

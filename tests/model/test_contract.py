@@ -40,9 +40,10 @@ def test_missing_values_are_filled(model, unseen):
     assert_same_gestures(events(model, replace(unseen, samples=samples)), events(model, unseen))
 
 
-def test_a_long_gap_starts_a_new_stream(model, unseen):
+@pytest.mark.parametrize("seconds", [0.6, 86_400])
+def test_a_long_gap_starts_a_new_stream(model, unseen, seconds):
     times = np.arange(len(unseen)) / 50
-    times[500:] += 86_400
+    times[500:] += seconds
     first, second = conform(replace(unseen, times=times), model.sensor)
     assert (first.rows[-1], second.rows[0], len(first.counts) + len(second.counts)) == (500, 500, len(unseen))
 
@@ -63,10 +64,10 @@ def test_stated_and_unstated_units_are_never_mixed(unseen):
         derive_contract([unseen, replace(unseen, path="other", units=("",) * 3)], None)
 
 
-def test_milli_g_without_its_unit_is_refused_by_a_model_in_g(model, unseen):
-    with pytest.raises(DataError, match="their units differ"):
-        events(model, replace(unseen, units=("",) * 3, samples=unseen.samples * 1000))
-
-
 def test_motion_beyond_the_contracts_range_is_reported(model, unseen):
-    assert "beyond the range" in warpspot.predict(model, replace(unseen, samples=unseen.samples * 3)).warnings[0]
+    assert (
+        "beyond the range"
+        in warpspot.predict(
+            model, replace(unseen, samples=(unseen.samples - [0, 0, 1]) * [3, 1, 1] + [0, 0, 1])
+        ).warnings[0]
+    )

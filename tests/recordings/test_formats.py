@@ -56,7 +56,7 @@ def test_edge_impulse(read):
 
 
 def test_a_test_split_stays_out_of_training(train_set, unseen, templates):
-    assert train_templates([train_set, replace(unseen, held_out=True)]) == templates
+    assert train_templates([train_set, replace(unseen, held_out=True)]).hash == templates.hash
     with pytest.raises(DataError, match="test split"):
         train_templates(replace(train_set, held_out=True))
 

@@ -176,7 +176,10 @@ def test_units_and_rates_may_differ_between_inputs_but_are_never_mixed_silently(
     write(tmp_path / "data", {**files, "negative/1.csv": rows(1000 * calm)})
     options = ["train", "data", "-o", "wand.json", "--method", "wlcss", "--rate", "50", "--rate", "data/negative=100"]
     assert "negative/1.csv, but 1" in cli(*options).stderr
-    assert "their units differ" in cli(*options, "--unit", "g").stderr
+    assert (
+        "it is likely mg; each input can have its own, as in --unit g --unit FOLDER=mg"
+        in cli(*options, "--unit", "g").stderr
+    )
     assert cli(*options, "--unit", "g", "--unit", "negative=mg").returncode == 0
     with pytest.raises(DataError, match="their units differ"):
         warpspot.predict("wand.json", "data/negative")

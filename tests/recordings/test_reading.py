@@ -139,3 +139,17 @@ def test_a_weak_axis_that_lingers_on_a_rounded_value_is_not_clipped():
     swing = np.sin(np.linspace(0, 6, 60))
     samples = np.c_[2 * swing, (0.05 * swing).round(2), 1 + swing]
     assert warpspot.inspect(samples).recordings[0].clipped_channels == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"samples": np.empty((0, 3))}, "has no samples"),
+        ({"samples": np.ones((9, 2))}, "a column and a unit for each channel"),
+        ({"times": np.arange(5.0)}, "one time for each sample"),
+        ({"rate_hz": 0}, "impossible rate"),
+    ],
+)
+def test_a_recording_that_a_caller_made_is_checked(model, unseen, fields, cause):
+    with pytest.raises(DataError, match=cause):
+        warpspot.predict(model, replace(unseen, **fields))

@@ -285,3 +285,22 @@ def test_a_terminal_shows_the_signal_and_the_scores(workspace, port, model, coun
                     screen += terminal.read(4096)
     for text in ("az", "▅", f"/ {model.gauges[0].threshold}", "┃", "reported at", "Ctrl-C stops"):
         assert text in screen.decode()
+
+
+def test_a_steady_board_is_not_taken_for_a_faster_one(port):
+    model, motion = train_templates(warpspot.synthetic_motion(rate_hz=25)), warpspot.synthetic_motion(1, rate_hz=25)
+    with FakeSketch(port, printed(motion.samples), rate_hz=25):
+        warnings = spot(model, port, 150)[1].warnings
+    assert [each for each in warnings if "samples a second" in each] == []
+
+
+def test_a_board_in_another_unit_is_converted_by_its_gravity_and_garbled_values_are_skipped(
+    port, model, counts, expected
+):
+    lines = printed(counts / 2.048, "{:.3f},{:.3f},{:.3f}\n")
+    lines[expected[1].start + 9] = b"98765432,0,1000\n"
+    with FakeSketch(port, lines):
+        events, tally = spot(model, port, len(counts), rate_hz=50)
+    assert labels(events) == labels(expected)
+    assert "multiplied by 0.001" in tally.warnings[0]
+    assert "impossible value" in tally.warnings[1]

@@ -142,3 +142,23 @@ def test_a_recording_that_ends_too_soon_is_no_success(workspace):
     assert not warpspot.record("data", "flip", count=9, play=performance("flip")[0], real_time=False).passed
     with pytest.raises(DataError, match="give `label`"):
         warpspot.record("data", count=3)
+
+
+def test_a_knock_and_endless_motion_are_no_repetitions(port, tmp_path):
+    motion, lengths = performance("flip", 1)
+    knock, endless = np.tile([0.0, 0, 1], (120, 1)), np.sin(np.arange(550) / 3)[:, None] * [1, 0, 0] + [0, 0, 1]
+    knock[60:63, 0] = 2
+    with FakeFirmware(port, CAPTURE, counts_of(replace(motion, samples=np.vstack([knock, endless, motion.samples])))):
+        result = warpspot.record(tmp_path, "flip", count=1, port=str(port))
+    assert len(warpspot.read(result.files)[0]) == pytest.approx(lengths[0], abs=14)
+    assert "lasted over 10 s" in result.warnings[0]
+
+
+def test_the_boards_own_rate_wins_over_a_wrong_one_and_its_clock_is_no_channel(port, tmp_path):
+    lines = [b"%d,%.2f,0.1,0.9\n" % (5000 + 10 * index, np.sin(index / 9)) for index in range(1000)]
+    with FakeSketch(port, lines, rate_hz=100):
+        result = warpspot.record(tmp_path, seconds=1, port=str(port), rate_hz=50)
+    (saved,) = warpspot.read(result.files)
+    assert saved.rate_hz == pytest.approx(100, rel=0.05)
+    assert "and that counts, not `rate_hz`" in result.warnings[0]
+    assert (saved.channels, saved.samples[0].tolist()) == (("ax", "ay", "az"), [0, 0.1, 0.9])

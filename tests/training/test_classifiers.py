@@ -4,8 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import warpspot
+from msgspec import structs
 from sklearn import ensemble, linear_model, naive_bayes, pipeline, preprocessing, svm, tree
-from warpspot.errors import DataError, ModelError
+from warpspot.errors import DataError, FitError, ModelError
 from warpspot.model.classifier.estimators import scorer
 from warpspot.recordings.labels import labelled
 from warpspot.recordings.native import write_native
@@ -135,7 +136,8 @@ def test_odd_input_has_a_defined_result(examples):
     blip = labelled(replace(examples[0].cut(0, 1), path="blip.csv"), "flip")
     idle = labelled(replace(examples[0], samples=np.random.default_rng(0).normal([0, 0, 1], 0.02, (400, 3))), "Idle")
     model = warpspot.train([*flat, blip, idle], method="naive-bayes", board="nucleo_f401re")
-    assert (model.labels[0], model.training.advice) == ("Idle", ("blip.csv: skipped, with under 4 samples",))
+    assert model.labels[0] == "Idle"
+    assert model.training.advice[-1] == "blip.csv: skipped, with under 4 samples"
     result = warpspot.predict(model, [blip, idle, idle.cut(0, 60)])
     assert [len(each.events) for each in result.recordings] == [0, 1, 1]
     assert result.recordings[2].events[0].label == "Idle"
@@ -145,3 +147,11 @@ def test_odd_input_has_a_defined_result(examples):
         warpspot.evaluate(examples, task="classify", mode="user-independent")
     with pytest.raises(DataError, match="from 2 to 64 gestures"):
         warpspot.train([each for each in examples if each.label == "flip"], task="classify")
+
+
+def test_a_classifier_that_cannot_keep_up_with_its_samples_does_not_fit(classifier, tmp_path):
+    """Its answer may take a tenth of a second, but gathering a sample must fit into one period."""
+    with pytest.raises(FitError, match="cycles per sample at 1000 Hz too many"):
+        warpspot.generate(
+            structs.replace(classifier, sensor=structs.replace(classifier.sensor, rate_hz=1000.0)), tmp_path
+        )

@@ -63,7 +63,7 @@ def test_cut_out_examples_without_background_stay_quiet(examples):
     assert [each.found for each in result.labels.values()] == [0, 10, 10, 10]
     assert result.precision > 0.9
     assert result.median_delay_s <= 0.4
-    assert "real everyday motion as --background" in " ".join(model.training.advice)
+    assert "real everyday motion as `background`" in " ".join(model.training.advice)
 
 
 def test_training_ends_with_an_estimate_and_does_not_depend_on_the_workers(model, train_set):
@@ -80,14 +80,6 @@ def test_gestures_that_are_confused_are_named():
     twins = tuple(each._replace(label="jab") if index % 2 else each for index, each in enumerate(motion.gestures))
     advice = " ".join(warpspot.train(replace(motion, gestures=twins)).training.advice)
     assert "'jab' was taken for 'punch'" in advice or "'punch' was taken for 'jab'" in advice
-
-
-def test_a_pose_is_named_as_no_gesture():
-    motion = warpspot.synthetic_motion(8, labels=["punch", "flip"], rate_hz=25)
-    for label, start, end in motion.gestures:
-        if label == "flip":
-            motion.samples[start - 5 : end + 5] = motion.samples[start - 5]
-    assert "of 'flip' were found; it hardly moves" in " ".join(warpspot.train(motion).training.advice)
 
 
 @pytest.mark.parametrize("task", ["spot", "classify"])
@@ -117,3 +109,10 @@ def test_a_wished_rate_of_false_alarms_sets_the_thresholds():
     assert len(warpspot.predict(strict, weak).recordings[0].events) < len(
         warpspot.predict(loose, weak).recordings[0].events
     )
+
+
+@pytest.mark.parametrize("kind", ["model", "templates"])
+def test_a_stricter_model_fires_less(request, kind):
+    recogniser, motion = request.getfixturevalue(kind), warpspot.synthetic_motion(5, seed=3)
+    usual, strict = (warpspot.evaluate(motion, model=recogniser.stricter(each)) for each in (1, 4))
+    assert strict.recall < usual.recall

@@ -17,6 +17,7 @@ from warpspot.hardware.cost import estimate
 from warpspot.model.contract import derive_contract
 from warpspot.model.file import model_json
 from warpspot.recordings.native import native_csv
+from warpspot.training.methods import trainer_for
 from warpspot.training.templates.mofsd import criteria, preparation, protocol
 from warpspot.training.templates.mofsd.choice import choose
 from warpspot.training.templates.mofsd.problem import SpotterProblem
@@ -186,7 +187,7 @@ def test_bad_input_names_its_cause(noisy, unseen, tmp_path):
         train(unseen, paper=True)
     dead = noisy.samples.copy()
     dead[:, 3] = 7
-    assert "'p' is constant in synthetic" in train(replace(noisy, samples=dead)).training.advice[0]
+    assert "'p' is constant in synthetic" in train(replace(noisy, samples=dead)).training.advice[-1]
     dead[:, 3] = np.nan
     with pytest.raises(DataError, match=r"synthetic has no row .* 'p'"):
         train(replace(noisy, samples=dead))
@@ -194,8 +195,9 @@ def test_bad_input_names_its_cause(noisy, unseen, tmp_path):
     for label, start, end in noisy.gestures:
         if label == "flip":
             still[start - 9 : end + 9] = 0
+    trainer = trainer_for({"method": "mofsd", "search": Search(evaluations=210, checkpoint=tmp_path), "workers": ALONE})
     with pytest.raises(DataError, match="no feasible spotter was found for 'flip':"):
-        train(replace(noisy, samples=still))
+        trainer.train([replace(noisy, samples=still)], None)
     (tmp_path / "search-0.npz").write_text("half a file")
     with pytest.raises(DataError, match=r"search-0\.npz is damaged"):
         train(noisy)

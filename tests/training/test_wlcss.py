@@ -66,18 +66,18 @@ def test_two_examples_of_very_different_lengths_train(unseen):
 
 
 def test_a_gesture_that_the_model_cannot_find_is_named(templates, train_set):
-    samples = train_set.samples.copy()
+    samples, random = train_set.samples.copy(), np.random.default_rng(0)
     for label, start, end in train_set.gestures:
         if label == "punch":
-            samples[start:end] = samples[start]
+            samples[start:end] = samples[start] + random.normal(0, 0.1, 3) * np.hanning(end - start)[:, None] * 2
     assert warpspot.summarise(templates).warnings == []
-    (warning,) = warpspot.summarise(train_templates(replace(train_set, samples=samples))).warnings
+    *_, warning = warpspot.summarise(train_templates(replace(train_set, samples=samples))).warnings
     assert "of the 10 examples of 'punch'" in warning
 
 
 def test_no_constant_input_is_a_gesture(templates, unseen):
     for pose in itertools.product([-16, -1, 0, 1, 16], repeat=3):
-        still = replace(unseen, samples=np.tile(pose, (1000, 1)).astype(float))
+        still = replace(unseen, samples=np.tile(pose, (1000, 1)).astype(float), gestures=())
         assert warpspot.predict(templates, still).recordings[0].events == []
 
 

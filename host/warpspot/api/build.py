@@ -1,21 +1,22 @@
 """`build`: a model, or a generated project, becomes a program."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from warpspot.errors import ToolError, refuse_unused
+from warpspot.errors import ModelError, ToolError, refuse_unused
 from warpspot.files import PathLike
 from warpspot.firmware.output import read_manifest
 from warpspot.firmware.pio import build_project
-from warpspot.firmware.project import build_model, project_folder
-from warpspot.firmware.sources import c_name
+from warpspot.firmware.project import build_model, planned
 from warpspot.hardware.boards import load_board
-from warpspot.hardware.target import TargetOptions, target_of
+from warpspot.hardware.target import TargetOptions
 from warpspot.model.file import ModelSource, load_model
 from warpspot.model.schema import Model
 from warpspot.progress import OnProgress
-from warpspot.results import Result, command
+from warpspot.results import Result, command, warn
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,18 @@ def build(
 ) -> Firmware:
     """Generate and compile a model's project, or compile a project folder as it stands."""
     if isinstance(source, Model) or not Path(source).is_dir():
-        model, name = load_model(source), c_name(name, source)
-        target = target_of(model, **options)
-        folder = Path(output or project_folder(name, target.board))
+        model, name, target, folder = planned(source, output, name, options)
         return Firmware(folder, **vars(build_model(model, name, target, folder)))
-    folder, settings = Path(source), read_manifest(Path(source)).settings
-    if "toolchain" not in settings:
+    folder, manifest = Path(source), read_manifest(Path(source))
+    if "toolchain" not in manifest.settings:
         raise ToolError(f"{folder} is not a firmware project")
-    others = {key: value for key, value in options.items() if value != settings.get(key)}
-    refuse_unused(f"on {folder}, which was generated for {settings['board']}", output=output, name=name, **others)
-    return Firmware(folder, **vars(build_project(folder, load_board(settings["board"]), settings["toolchain"])))
+    if manifest.superseded is not None:
+        raise ToolError(f"generating {folder} was interrupted; generate it again")
+    board, toolchain = manifest.settings["board"], manifest.settings["toolchain"]
+    others = {key: value for key, value in options.items() if value != (manifest.options | manifest.settings).get(key)}
+    refuse_unused(f"on {folder}, which was generated for {board}", output=output, name=name, **others)
+    with suppress(KeyError, ModelError):  # a project may well travel without its model
+        path = os.path.normpath(folder / manifest.options["model"])
+        if load_model(path).hash != manifest.settings["model_hash"]:
+            warn(f"{path} has changed since {folder} was generated, so this is the old model; generate it again")
+    return Firmware(folder, **vars(build_project(folder, load_board(board), toolchain)))

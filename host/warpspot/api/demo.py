@@ -5,7 +5,8 @@ from pathlib import Path
 
 from warpspot.api.train import train
 from warpspot.api.verify import Verification, verify
-from warpspot.evaluation.metrics import Metrics, measure, outcomes
+from warpspot.evaluation.metrics import Metrics, measure
+from warpspot.evaluation.outcomes import outcomes
 from warpspot.files import PathLike
 from warpspot.firmware.output import write_folder
 from warpspot.firmware.pio import require_compiler

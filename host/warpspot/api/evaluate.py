@@ -4,78 +4,73 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
-import numpy as np
-
 from warpspot.errors import DataError, refuse_unused
-from warpspot.evaluation.accuracy import accuracy, scored_examples
-from warpspot.evaluation.folds import for_scoring, for_training, in_folds
+from warpspot.evaluation.accuracy import Accuracy, accuracy
+from warpspot.evaluation.doubts import doubts
+from warpspot.evaluation.folds import for_scoring
 from warpspot.evaluation.metrics import Metrics
-from warpspot.evaluation.modes import Accuracy, splits, usual_mode
+from warpspot.evaluation.modes import basis, plan
+from warpspot.evaluation.suiting import seen_in_training, suited, with_known_labels
 from warpspot.model.file import ModelSource, load_model
-from warpspot.model.gravity import check_gravity
 from warpspot.model.schema import Model
 from warpspot.progress import OnProgress
 from warpspot.recordings.importing.sources import Data
-from warpspot.recordings.labels import spelt_alike
 from warpspot.recordings.recording import Recording
-from warpspot.results import command
+from warpspot.results import command, warn
 from warpspot.training.methods import trainer_for, trainer_of
 from warpspot.training.options import READING, TrainingOptions, flattened, read_data
-from warpspot.training.trainer import Trainer
 
 _ANY_RATE_HZ = 50.0
 
 
 @command
 def evaluate(
-    data: Data,
+    data: Data = (),
     *,
     model: ModelSource | None = None,
     folds: int | None = None,
     mode: str | None = None,
+    axes: str | None = None,
     progress: OnProgress | None = None,
     **options: Unpack[TrainingOptions],
 ) -> Metrics | Accuracy:
     """Score `model` on the data or, without one, cross-validate training with the given options.
 
     Where the data has a test split of its own, only that is scored, unless `folds` or `mode` is given.
+    `axes` has the data's axis for the model's x, y and z.
     """
     if model is not None:
         training = flattened(options, *TrainingOptions.__annotations__.keys() - READING)
         refuse_unused("beside `model`, which is trained already", folds=folds, mode=mode, **training)
-        return _score(load_model(model), read_data(data, options))
+        return _score(load_model(model), read_data(data, options), axes)
+    refuse_unused("without `model`", axes=axes)
     if folds is not None and not 2 <= folds <= 100:
         raise DataError(f"`folds` must be from 2 to 100, not {folds}")
-    trainer = trainer_for(options)
-    if trainer.task == "classify":
-        return _cross_validate_examples(trainer, read_data(data, options), mode, folds)
-    refuse_unused('without `task="classify"`', mode=mode)
-    recordings = read_data(data, options)
-    if folds is None and len({each.held_out for each in recordings}) > 1:
-        return trainer.cross_validate([([for_training(recordings)], [[each for each in recordings if each.held_out]])])[
-            0
-        ]
-    return trainer.cross_validate([in_folds(recordings, folds or 5)])[0]
-
-
-def _score(model: Model, recordings: Sequence[Recording]) -> Metrics | Accuracy:
-    check_gravity(recordings, model.sensor, training=False)
-    tested = spelt_alike(for_scoring(recordings), model.labels)
-    if model.task == "spot":
-        return trainer_of(model).score([model], [tested])
-    examples = scored_examples([each for each in tested if each.gestures or each.idle_label in model.labels])
-    return accuracy([model], examples, [np.arange(len(examples))], "given")
-
-
-def _cross_validate_examples(
-    trainer: Trainer, recordings: Sequence[Recording], mode: str | None, folds: int | None
-) -> Accuracy:
-    if not any(each.rate_hz for each in recordings):  # a rate that all share hardly changes the score
+    trainer, recordings = trainer_for(options), read_data(data, options)
+    if trainer.task != "spot" and not any(each.rate_hz for each in recordings):
+        warn(f"the data has no rate, so {_ANY_RATE_HZ:g} Hz stands in; that matters only behind the gate")
         recordings = [replace(each, rate_hz=_ANY_RATE_HZ) for each in recordings]
-    examples = scored_examples(recordings)
-    mode = (mode or ("mixed" if folds else usual_mode(examples))).lower().replace("_", "-")
-    if mode in ("user-independent", "test-split"):
-        refuse_unused(f"beside `mode={mode!r}`", folds=folds)
-    parts = splits(examples, mode, folds or 4, trainer.seed)
-    models = trainer.fit_each([[examples[at] for at in train_set] for train_set, _ in parts])
-    return accuracy(models, examples, [test for _, test in parts], mode)
+    recordings = trainer.prepared(recordings)
+    mode, parts = plan(recordings, mode, folds, str(trainer.task), trainer.seed)
+    if trainer.task == "spot":
+        return replace(trainer.cross_validate([parts])[0], basis=basis(recordings, mode))
+    return replace(accuracy(trainer.fit_each(parts.train_sets), parts.test_sets, mode), basis=basis(recordings, mode))
+
+
+def _score(model: Model, recordings: Sequence[Recording], axes: str | None) -> Metrics | Accuracy:
+    given = for_scoring(recordings)
+    if seen := seen_in_training(given, model):
+        warn(f"{seen:,} of these examples were in the training data, so the score flatters the model")
+    tested, unlabelled = with_known_labels(suited(given, model, axes), model)
+    if unlabelled:
+        others = f" and {len(unlabelled) - 1} more" * (len(unlabelled) > 1)
+        cause = f"{unlabelled[0].path}{others}: no label that the model knows"
+        remedy = "label it, or give it as `background` to count false alarms; `warpspot predict` lists its events"
+        if not any(each.gestures for each in tested):
+            raise DataError(f"{cause}; {remedy}")
+        warn(f"{cause}, so it is not scored; {remedy}")
+    warn(*doubts(tested, [each.name for each in model.sensor.channels], were_chosen=True))
+    result = (
+        trainer_of(model).score([model], [tested]) if model.task == "spot" else accuracy([model], [tested], "given")
+    )
+    return replace(result, basis=basis(tested, None))

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from warpspot.api.build import build
 from warpspot.device.ports import SSH, Port, connect, find_port
 from warpspot.errors import ToolError
 from warpspot.files import PathLike
 from warpspot.firmware.pio import require_uploader, upload_project
+from warpspot.firmware.project import build_model, planned
 from warpspot.hardware.boards import Board
-from warpspot.hardware.target import TargetOptions, board_of
-from warpspot.model.file import ModelSource, load_model
+from warpspot.hardware.target import TargetOptions
+from warpspot.model.file import ModelSource
 from warpspot.progress import OnProgress
 from warpspot.results import Result, command, warn
 
@@ -42,12 +42,11 @@ def flash(
 
     For a Pi, `port` is user@host. `gdb` is a GDB server's HOST:PORT, to upload through instead.
     """
-    loaded = load_model(model)
-    board = board_of(loaded, options.get("board"))
-    uploader = require_uploader(board, "gdb" if gdb else None, options.get("toolchain") or "system")
+    loaded, name, target, folder = planned(model, output, name, options, needs_sensor=True)
+    board, uploader = target.board, require_uploader(target.board, "gdb" if gdb else None, target.toolchain)
     found = _ssh_port(board, port) if board.family.uploaders[uploader].port == "ssh" else find_port(board, port)
-    firmware = build(model, output, name=name, **options | {"sensor": options.get("sensor") or board.sensor})
-    upload_project(firmware.folder, board, uploader, gdb or found.current_name())
+    firmware = build_model(loaded, name, target, folder)
+    upload_project(folder, board, uploader, gdb or found.current_name())
 
     with connect(port := found.current_name(), board.boot_seconds) as link:
         greeting = link.greet(loaded.hash)

@@ -7,11 +7,11 @@ from typing import Unpack
 from warpspot.errors import refuse_unused
 from warpspot.files import PathLike
 from warpspot.firmware.library import write_library
-from warpspot.firmware.project import project_folder, write_project
+from warpspot.firmware.project import planned, write_project
 from warpspot.firmware.sources import c_name
 from warpspot.hardware.boards import DEFAULT_BOARD
-from warpspot.hardware.target import TargetOptions, target_of
-from warpspot.model.file import ModelSource, load_model
+from warpspot.hardware.target import TargetOptions
+from warpspot.model.file import ModelSource
 from warpspot.results import Result, command
 
 
@@ -19,6 +19,7 @@ from warpspot.results import Result, command
 class Project(Result):
     folder: Path
     sensor: str | None  # None if samples come only from the host
+    axes: str | None  # as they were given, now or when the folder was made
 
 
 @command
@@ -31,13 +32,12 @@ def generate(
     **options: Unpack[TargetOptions],
 ) -> Project:
     """Write a PlatformIO project or, with `library`, an Arduino library for any board. `name` prefixes the C."""
-    loaded, name = load_model(model), c_name(name, model)
     if library:  # it is for any board, so the one that the model was trained for does not choose its sensor
-        options["board"] = options.get("board") or DEFAULT_BOARD
-    target = target_of(loaded, **options)
-    if library:
         refuse_unused("beside `library`", toolchain=options.get("toolchain"))
-        write_library(loaded, name, target.wiring, folder := Path(output or Path("generated", name)))
-    else:
-        write_project(loaded, name, target, folder := Path(output or project_folder(name, target.board)))
-    return Project(folder, target.wiring.sensor.name if target.wiring else None)
+        options["board"], output = (
+            options.get("board") or DEFAULT_BOARD,
+            output or Path("generated", c_name(name, model)),
+        )
+    loaded, name, target, folder = planned(model, output, name, options)
+    (write_library if library else write_project)(loaded, name, target, folder)
+    return Project(folder, target.wiring.sensor.name if target.wiring else None, target.given.get("axes"))

@@ -16,7 +16,7 @@ from warpspot.model.execution import run
 from warpspot.model.file import ModelSource, load_model
 from warpspot.model.schema import Model
 from warpspot.recordings.recording import FEWEST_SAMPLES
-from warpspot.results import command, warn, warnings_so_far
+from warpspot.results import command, held_back, warn, warnings_so_far
 from warpspot.streaming.connection import Connection
 from warpspot.streaming.feed import Notice, Sample, SampleFormat, SourceOptions
 from warpspot.streaming.health import Health
@@ -108,16 +108,21 @@ def _listen(
     model: Model, connection: Connection, seconds: float | None, save: PathLike | None
 ) -> Generator[tuple[Sample | Event | Notice, HostRun], None, None]:
     sent, wanted = connection.sample_format, model.sensor
-    recognition = (
-        HostRecognition(HostRun.for_numbers(model, sent)) if connection.prints_numbers else CheckedRecognition(model)
-    )
+    recognition: HostRecognition | CheckedRecognition = CheckedRecognition(model)
+    if connection.prints_numbers:
+        with held_back() as warnings:  # they belong in the stream
+            recognition = HostRecognition(HostRun.for_numbers(model, sent))
+        yield from ((Notice(text), recognition.host) for text in warnings)
     host = recognition.host
     if host.resamples:
         yield Notice(f"the board sends {sent.rate_hz:g} Hz, which is resampled to the model's {wanted.rate_hz:g}"), host
     with ExitStack() as stack:
         if save:
             connection.listeners.append(stack.enter_context(RecordingWriter(Path(save), _as_saved(model, connection))))
-        connection.listeners += [Health(wanted, sent, host.in_units, timed=not connection.played), recognition]
+        connection.listeners += [
+            Health(wanted, sent, host.in_units, timed=not connection.played and not connection.prints_numbers),
+            recognition,
+        ]
         yield from ((item, host) for item in chain(connection.run(seconds), recognition.finish()))
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from warpspot.evaluation.suiting import suited
 from warpspot.model.contract import overrange_channels
 from warpspot.model.event import Event
 from warpspot.model.execution import find_events
 from warpspot.model.file import ModelSource, load_model
-from warpspot.model.gravity import check_gravity
 from warpspot.model.kinds import start
 from warpspot.progress import OnProgress
 from warpspot.recordings.importing.sources import Data, Rate, Unit, read
@@ -26,11 +26,19 @@ class Prediction(Result):
 
 @command
 def predict(
-    model: ModelSource, data: Data, *, rate_hz: Rate = None, unit: Unit = None, progress: OnProgress | None = None
+    model: ModelSource,
+    data: Data,
+    *,
+    axes: str | None = None,
+    rate_hz: Rate = None,
+    unit: Unit = None,
+    progress: OnProgress | None = None,
 ) -> Prediction:
-    """Spot or classify gestures. A recording that states no rate or unit is taken to have the model's."""
-    model, recordings = load_model(model), read(data, rate_hz=rate_hz, unit=unit)
-    check_gravity(recordings, model.sensor, training=False)
+    """Spot or classify gestures. `axes` has the data's axis for the model's x, y and z."""
+    model = load_model(model)
+    recordings = suited(read(data, rate_hz=rate_hz, unit=unit), model, axes)
+    if untimed := [each.path for each in recordings if not each.rate_hz]:
+        warn(f"{untimed[0]} has no rate, so it was taken to have the model's {model.sensor.rate_hz:g} Hz")
     found, runner = list(zip(recordings, find_events(model, recordings), strict=True)), start(model)
     for each, events in found:
         if names := overrange_channels(each, model.sensor):

@@ -6,8 +6,8 @@ from typing import Unpack
 from msgspec.structs import replace
 
 from warpspot.evaluation.folds import for_training
-from warpspot.files import PathLike, check_replaceable
-from warpspot.model.file import FORMAT, save_model
+from warpspot.files import PathLike
+from warpspot.model.file import check_model_output, save_model
 from warpspot.model.schema import Model
 from warpspot.progress import OnProgress
 from warpspot.recordings.examples import fingerprints
@@ -28,9 +28,9 @@ def train(
     """Train a model, and save it to `output` if that is given. It keeps the warnings as its advice."""
     path, trainer = None if output is None else Path(output), trainer_for(options)
     if path:
-        check_replaceable(path, FORMAT)
+        check_model_output(path)
     recordings = for_training(read_data(data, options))
-    model = trainer.train(recordings, path)
+    model = trainer.train(trainer.prepared(recordings), path)
     warn(*model.training.advice)
     marks = b"".join(fingerprints(recordings))
     model = replace(model, training=replace(model.training, advice=tuple(warnings_so_far()), fingerprints=marks))

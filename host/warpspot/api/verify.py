@@ -1,6 +1,5 @@
 """`verify`: proof that the firmware gives the expected answers, and what it costs."""
 
-import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -13,12 +12,20 @@ from warpspot.device.comparison import Mismatch, compare, compare_events
 from warpspot.device.emulators.registry import choose_emulator
 from warpspot.device.link import Kind
 from warpspot.device.ports import connect
-from warpspot.device.regression import FORMAT, Limits, Regression, SavedRun, load_regression, save_regression
+from warpspot.device.regression import (
+    FORMAT,
+    FORMAT_VERSION,
+    Limits,
+    Regression,
+    SavedRun,
+    load_regression,
+    save_regression,
+)
 from warpspot.device.replay import Replay, replay
-from warpspot.errors import DataError, refuse_unused
+from warpspot.errors import DataError, OutputError, refuse_unused
 from warpspot.files import PathLike, check_replaceable
 from warpspot.firmware.image import read_image
-from warpspot.firmware.project import build_model, project_folder
+from warpspot.firmware.project import build_model, project_folder, with_remembered
 from warpspot.firmware.sources import c_name
 from warpspot.hardware.cost import Cost, excesses, over_limits
 from warpspot.hardware.target import TargetOptions, target_of
@@ -31,8 +38,6 @@ from warpspot.model.trace import Trace
 from warpspot.progress import OnProgress, tracked
 from warpspot.recordings.importing.sources import Data, Rate, Unit, is_empty, read
 from warpspot.results import Result, command
-
-_HEADROOM = 1.05  # of a regression file's limits over its own run
 
 
 @dataclass(frozen=True)
@@ -101,13 +106,14 @@ def verify(
         refuse_unused("beside `regression`", rate_hz=rate_hz, unit=unit)
     if is_empty(data) != bool(regression):
         raise DataError("give either recordings or `regression`")
-    if save:
-        check_replaceable(Path(save), FORMAT)
     loaded, name = load_model(model), c_name(None, model)
-    target = target_of(loaded, replay_only=True, **options)
+    target = target_of(loaded, replay_only=True, **(with_remembered(Path(output), options) if output else options))
     board = target.board
     machine = None if port else choose_emulator(board, emulator)
     earlier = load_regression(Path(regression)) if regression else None
+    if earlier and earlier.model_hash == loaded.hash:
+        earlier.check_stages(loaded.stages, Path(regression or ""))
+    kept = _limits_to_keep(Path(save), board.name) if save else {}
     cases = _saved_cases(loaded, earlier) if earlier else _cases(loaded, data, rate_hz, unit)
     folder = Path(output or project_folder(name, board, for_checks=True))
     image = read_image(Path(elf), board) if elf else build_model(loaded, name, target, folder)
@@ -136,10 +142,9 @@ def verify(
         cost.flash_bytes, cost.ram_bytes, cycles.max if cycles else None, instructions.max if instructions else None
     )
     # An instruction takes a cycle at least, so a limit on cycles binds instructions too.
-    limits = _merged(
-        Limits(max_flash, max_ram, max_cycles, max_cycles),
-        earlier.limits if earlier and earlier.board == board.name else Limits(),
-    )
+    given = Limits(max_flash, max_ram, max_cycles, max_cycles)
+    replayed = earlier.limits if earlier and earlier.board == board.name else Limits()
+    limits = _merged(given, structs.replace(replayed, **kept))
     result = Verification(
         board=board.name,
         target=machine.name if machine else url,
@@ -160,17 +165,27 @@ def verify(
             SavedRun.of(Path(case.path).name, case.stream.counts, each.trace)
             for case, each in zip(cases, replays, strict=True)
         ]
-        roomy = Limits(*(each and math.ceil(_HEADROOM * each) for each in structs.astuple(measured)))
+        chosen = (earlier.chosen_limits if earlier and earlier.board == board.name else {}) | kept
         saved = Regression(
             model_hash=loaded.hash,
             board=board.name,
             measured=measured,
-            limits=_merged(limits, roomy),
+            limits=_merged(given, structs.replace(measured.with_headroom(), **chosen)),
             sensor=loaded.sensor,
             runs=runs,
         )
         save_regression(saved, Path(save))
     return result
+
+
+def _limits_to_keep(path: Path, board: str) -> dict[str, int | None]:
+    """Those that the user chose in the file that is to be replaced."""
+    check_replaceable(path, FORMAT, FORMAT_VERSION)
+    if not path.exists() or not path.stat().st_size:
+        return {}
+    if (earlier := load_regression(path)).chosen_limits and earlier.board != board:
+        raise OutputError(f"{path} holds limits that were chosen for {earlier.board}; save this run under another name")
+    return earlier.chosen_limits
 
 
 def _cases(model: Model, data: Data, rate_hz: Rate, unit: Unit) -> list[_Case]:

@@ -49,7 +49,8 @@ def with_flags(message: str) -> str:
             return match[0]
         value, own = ast.literal_eval(match[2] or "''"), f"--{name.replace('_', '-')}"
         pairs = value.items() if isinstance(value, dict) else [("", value)]
-        return " ".join(f"{own} {place}{'=' * bool(place)}{each}".strip() for place, each in pairs)
+        own += "=" if str(value).startswith("-") else " "  # or the value would be taken for a flag
+        return " ".join(f"{own}{place}{'=' * bool(place)}{each}".strip() for place, each in pairs)
 
     return re.sub(r"""`([a-z_]+)(?:=("[^"\\`]*"|'[^'\\`]*'|\{"": "[\w/]+", "\w+": "[\w/]+"\}))?`""", flag, message)
 

@@ -36,23 +36,35 @@ def train(data: options.Data, output: options.NewModel, training: options.Traini
 @command
 def evaluate(
     *,
-    data: options.Data,
+    data: options.OptionalData = None,
     model: Annotated[Path | None, Option(help="Score this model instead of cross-validating.")] = None,
     folds: Annotated[int | None, Option(metavar="N", help="[default: 5 to spot, 4 to classify]")] = None,
     mode: Annotated[
-        str | None, Option(metavar="NAME", help="To classify: user-dependent, mixed, user-independent or test-split.")
+        str | None,
+        Option(
+            metavar="NAME", help="Hold out people, days, files, mixed, user-dependent, user-independent or test-split."
+        ),
     ] = None,
+    axes: options.Axes = None,
     training: options.Training,
     json: options.Json = False,
 ) -> None:
     """Cross-validate training, or score a model on held-out data."""
-    show(warpspot.evaluate(data, model=model, folds=folds, mode=mode, **training), json, text.assessment)
+    show(
+        warpspot.evaluate(data or (), model=model, folds=folds, mode=mode, axes=axes, **training), json, text.assessment
+    )
 
 
 @command
-def predict(model: options.ModelFile, data: options.Data, reading: options.Reading, json: options.Json = False) -> None:
+def predict(
+    model: options.ModelFile,
+    data: options.Data,
+    reading: options.Reading,
+    axes: options.Axes = None,
+    json: options.Json = False,
+) -> None:
     """List the gestures that a model finds in recordings."""
-    show(warpspot.predict(model, data, **reading), json, text.prediction)
+    show(warpspot.predict(model, data, axes=axes, **reading), json, text.prediction)
 
 
 @command
@@ -62,11 +74,12 @@ def report(
     data: options.OptionalData = None,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE")] = Path("report.html"),
     measure: Annotated[bool, Option("--measure", help="Measure the cost on an emulator, not by estimate.")] = False,
+    axes: options.Axes = None,
     reading: options.Reading,
     json: options.Json = False,
 ) -> None:
     """Write one HTML page about a model, and how it does on recordings."""
-    show(warpspot.report(model, data or (), output, measure=measure, **reading), json, text.report)
+    show(warpspot.report(model, data or (), output, measure=measure, axes=axes, **reading), json, text.report)
 
 
 @command

@@ -22,6 +22,7 @@ Data = Annotated[list[Path], Argument(metavar="DATA...", help="Files, folders or
 OptionalData = Annotated[list[Path] | None, Argument(metavar="[DATA...]", help="Files, folders or zips of recordings.")]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file from `train`.")]
 NewModel = Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")]
+Axes = Annotated[str | None, Option(help="The data's axes for the model's x, y and z, such as -y,x,z.")]
 Board = Annotated[str | None, Option(metavar="NAME", help=f"{_BOARDS}  [default: the model's own, or else uno]")]
 Emulator = Annotated[str | None, Option(metavar="NAME", help="simavr, qemu or renode.  [default: the board's first]")]
 Evaluations = Annotated[int | None, Option(metavar="N", help="For mofsd: candidates to try for each gesture.")]
@@ -30,7 +31,9 @@ Json = Annotated[bool, Option("--json", help="Print the result as one JSON objec
 Name = Annotated[str | None, Option(help="The prefix of the model's C names.  [default: the model file's name]")]
 Port = Annotated[str | None, Option(help="A serial port, a pyserial URL, or ssh://user@host for a Pi.")]
 Seconds = Annotated[float | None, Option(min=0.001, metavar="S", help="Stop after this long.")]
-Seed = Annotated[int | None, Option(min=0, max=2**32 - 1, help="The same data and seed give the same model.")]
+Seed = Annotated[
+    int | None, Option(min=0, max=2**32 - 1, help="On one computer, the same data and seed give the same model.")
+]
 
 
 def _reading(
@@ -74,6 +77,10 @@ def _training(
     paper: Annotated[bool, Option("--paper", help="For mofsd: the paper's settings.")] = False,
     evaluations: Evaluations = None,
     checkpoint: Annotated[Path | None, Option(metavar="DIR", help="For mofsd: keeps an unfinished search.")] = None,
+    gate: Annotated[
+        bool | None,
+        Option("--gate/--no-gate", help="To classify: cut gestures out by motion too.  [default: if it works]"),
+    ] = None,
     workers: Workers,
 ) -> Keywords:
     wishes, search = (
@@ -81,7 +88,7 @@ def _training(
         warpspot.Search(criterion, paper, evaluations, checkpoint),
     )
     own = dict(task=task, method=method, board=board, seed=seed, channels=listed(channels), background=background)
-    return dict(own, wishes=wishes, search=search, **reading, **workers)
+    return dict(own, wishes=wishes, search=search, gate=gate, **reading, **workers)
 
 
 def _target(

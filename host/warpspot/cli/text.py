@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, cast
 if TYPE_CHECKING:
     from warpspot.api import build, demo, doctor, flash, generate, inspect, live, predict, record, summarise, verify
     from warpspot.api.report import Report
+    from warpspot.evaluation.accuracy import Accuracy
     from warpspot.evaluation.metrics import Metrics
-    from warpspot.evaluation.modes import Accuracy
     from warpspot.reproduce import classifiers, spotting
     from warpspot.training.trade_offs import Selection, TradeOffs
 
@@ -67,10 +67,7 @@ def model_summary(result: summarise.ModelSummary) -> Lines:
             rows.append((f"{'*' if each.chosen else ' '} {each.name}", f"{each.accuracy:.1%}", *costs))
         yield "Tried briefly on held-out examples, and chose *:"
         yield from _table([("  design", "accuracy", "flash", "RAM", "cycles"), *rows])
-    if held := result.held_out:
-        delay = "" if held.median_delay_s is None else f", median delay {held.median_delay_s:.2f} s"
-        yield f"A trial run held out {_counted(held.examples, 'example')} in {held.seconds:,.0f} s of motion:"
-        yield f"  recall {held.recall:.0%}, {held.false_alarms_per_hour:.1f} false alarms an hour{delay}"
+    yield from result.held_out_in_words
     yield f"Estimated for {result.board}, at most:"
     yield f"  flash   {need.flash_bytes:,} of {room.flash_bytes:,} bytes"
     yield f"  RAM     {need.ram_bytes:,} of {room.ram_bytes:,} bytes"
@@ -78,10 +75,16 @@ def model_summary(result: summarise.ModelSummary) -> Lines:
 
 
 def assessment(result: Metrics | Accuracy) -> Lines:
-    return accuracy(cast("Accuracy", result)) if hasattr(result, "confusion") else metrics(result)
+    yield from accuracy(cast("Accuracy", result)) if hasattr(result, "confusion") else metrics(result)
+    yield result.basis
 
 
 def accuracy(result: Accuracy) -> Lines:
+    if result.gated and result.is_gated:
+        yield "Behind the motion gate, as the firmware runs without its button:"
+        yield from metrics(result.gated)
+        yield f"With the button held for each gesture, the accuracy is {result.button_accuracy:.2%} ({result.mode})"
+        return
     rows = [
         (label, *(str(count or ".") for count in row))
         for label, row in zip(result.labels, result.confusion, strict=True)
@@ -89,8 +92,9 @@ def accuracy(result: Accuracy) -> Lines:
     yield from _table([("true \\ given", *result.labels), *rows])
     if result.subjects:
         yield from _table([("subject", "accuracy"), *((name, f"{own:.1%}") for name, own in result.subjects.items())])
-    spread = f" ± {result.spread:.1%}" if result.spread else ""
-    yield f"Accuracy {result.accuracy:.2%}{spread} ({result.mode})"
+    yield f"Accuracy {result.accuracy:.2%} with the button, {_between(result.interval)} ({result.mode})"
+    if gated := result.gated:
+        yield f"Behind the gate, with pauses between them: recall {gated.recall:.1%}, precision {gated.precision:.1%}"
     yield f"{1e6 * result.seconds_per_gesture:,.0f} µs a gesture on this computer, features included"
 
 
@@ -108,14 +112,21 @@ def classifier_table(result: classifiers.ClassifierTable) -> Lines:
 def metrics(result: Metrics) -> Lines:
     rows = [(label, each.gestures, each.found, each.false_alarms) for label, each in result.labels.items()]
     yield from _table([("gesture", "examples", "found", "false alarms"), *rows])
-    yield f"Event F1 {result.event_f1:.3f} (precision {result.precision:.3f}, recall {result.recall:.3f})"
-    delay = "" if result.median_delay_s is None else f"; median delay {result.median_delay_s:.2f} s"
-    yield f"{result.false_alarms_per_hour:.1f} false alarms an hour{delay}"
+    if any(each.gestures for each in result.labels.values()):
+        recall = f"recall {result.recall:.3f}, {_between(result.recall_interval)}"
+        delay = "" if result.median_delay_s is None else f"; median delay {result.median_delay_s:.2f} s"
+        yield f"Event F1 {result.event_f1:.3f} (precision {result.precision:.3f}; {recall}){delay}"
+    bound = f"at most {result.false_alarms_per_hour_bound:,.1f}, from {result.seconds:,.0f} s of motion"
+    yield f"{result.false_alarms_per_hour:.1f} false alarms an hour ({bound})"
     yield f"Per sample: {_per_sample(result)}"
     if fused := getattr(result, "per_sample_fusion", None):
         yield f"With the paper's fusion: {_per_sample(fused)}"
     if kept := getattr(result, "selection", None):
         yield from _selection(kept)
+
+
+def _between(interval: tuple[float, float]) -> str:
+    return "between {:.1%} and {:.1%}".format(*interval)
 
 
 def _per_sample(result: Metrics) -> str:
@@ -165,7 +176,8 @@ def report(result: Report) -> Lines:
 
 
 def project(result: generate.Project) -> Lines:
-    yield f"Wrote {result.folder}" + (f", with a driver for the {result.sensor}" if result.sensor else "")
+    driver, axes = f", with a driver for the {result.sensor}", f" and the axes {result.axes}"
+    yield f"Wrote {result.folder}" + driver * bool(result.sensor) + axes * bool(result.axes)
 
 
 def recorded(result: record.Recorded) -> Lines:

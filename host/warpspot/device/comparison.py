@@ -29,7 +29,7 @@ def compare(model: Model, expected: Trace, device: Trace) -> tuple[int, Mismatch
     def sample_of(row: int) -> int:
         if model.cadence == "step":
             return (row + 1) * model.step - 1
-        return [*expected.events, *device.events[wanted_rows:]][row].reported
+        return next((each.reported for each in [*expected.events, *device.events[wanted_rows:]][row:]), 0)
 
     for name, _, columns in model.stages:
         wanted, actual = expected.stages[name], device.stages[name]

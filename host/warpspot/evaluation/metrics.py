@@ -2,23 +2,17 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from warpspot.evaluation.confidence import hourly_bound, share_interval
 from warpspot.evaluation.matching import f1, match
+from warpspot.evaluation.outcomes import Outcome
 from warpspot.model.event import Event
-from warpspot.model.execution import find_events
-from warpspot.model.schema import Model
-from warpspot.recordings.recording import Gesture, Indices, Recording
+from warpspot.recordings.copies import originals
+from warpspot.recordings.recording import Gesture, Indices
 from warpspot.results import Result
-
-
-@dataclass(frozen=True)
-class Outcome:
-    recording: Recording
-    rate_hz: float
-    events: list[Event]
 
 
 @dataclass(frozen=True)
@@ -39,11 +33,10 @@ class Metrics(Result):
     f_w_no_null: float
     kappa: float
     labels: dict[str, LabelCounts]
-
-
-def outcomes(model: Model, recordings: Sequence[Recording]) -> list[Outcome]:
-    rates = [each.rate_hz or model.sensor.rate_hz for each in recordings]
-    return list(map(Outcome, recordings, rates, find_events(model, recordings)))
+    seconds: float  # of recorded motion
+    recall_interval: tuple[float, float]  # this and the next with 95 % confidence
+    false_alarms_per_hour_bound: float
+    basis: str = field(default="", kw_only=True)  # what was held out, and from how many people
 
 
 def matched(outcome: Outcome) -> Indices:
@@ -85,18 +78,26 @@ def measure(outcomes: Sequence[Outcome]) -> Metrics:
         np.add.at(confusion, (_per_sample(truth, samples), _per_sample(events, samples)), 1)
 
     right, all_events, all_gestures = int(found.sum()), int(spotted.sum()), int(gestures.sum())
-    hours = sum(len(outcome.recording) / outcome.rate_hz for outcome in outcomes) / 3600
+    # Background that was given twice is no more evidence than once.
+    quiet = [each for each in outcomes if not each.recording.gestures]
+    firsts = originals([each.recording.samples for each in quiet])
+    copies = [each for index, each in enumerate(quiet) if firsts[index] != index]
+    seconds = sum(each.seconds for each in outcomes) - sum(each.seconds for each in copies)
+    alarms = all_events - right - sum(len(each.events) for each in copies)
     return Metrics(
         f1(right, all_events, all_gestures),
         right / max(all_events, 1),
         right / max(all_gestures, 1),
-        (all_events - right) / hours,
+        alarms * 3600 / seconds,
         float(np.median(delays)) if delays else None,
         *sample_scores(confusion),
         {
             name: LabelCounts(int(gestures[code]), int(found[code]), int(spotted[code] - found[code]))
             for name, code in codes.items()
         },
+        seconds,
+        share_interval(right, all_gestures),
+        hourly_bound(alarms, seconds),
     )
 
 
@@ -120,5 +121,5 @@ def _rows(items: Sequence[Gesture | Event], codes: dict[str, int]) -> Indices:
 def _per_sample(rows: Indices, samples: int) -> Indices:
     codes = np.zeros(samples, np.int64)
     for code, start, end in rows:
-        codes[start:end] = code
+        codes[max(0, start) : max(0, end)] = code
     return codes

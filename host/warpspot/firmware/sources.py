@@ -84,7 +84,7 @@ def render(template: str, **context: object) -> bytes:
 
 def c_string(text: str) -> str:
     """A literal that is also safe inside a comment, and free of trigraphs."""
-    return '"' + re.sub(rb"[^\w .,:;+()-]", lambda byte: b"\\%03o" % ord(byte[0]), text.encode()).decode() + '"'
+    return '"' + re.sub(rb"[^\w .,:;+()/-]", lambda byte: b"\\%03o" % ord(byte[0]), text.encode()).decode() + '"'
 
 
 def _c_row(numbers: Sequence[int]) -> str:

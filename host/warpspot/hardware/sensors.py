@@ -1,6 +1,5 @@
 """Sensors, and how one is set up and read so that it meets a model's contract."""
 
-import re
 import struct
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import msgspec
 from warpspot.errors import SensorError
 from warpspot.hardware.descriptions import Description, fields
 from warpspot.model.schema import Channel, Contract
-from warpspot.recordings.units import AXES, Quantity, parse_unit
+from warpspot.recordings.units import AXES, Quantity, parse_axes, parse_unit
 from warpspot.recordings.vocabulary import LINEAR
 
 NO_SENSOR = "none"
@@ -118,16 +117,6 @@ def unpack_description(description: bytes) -> tuple[float, list[tuple[str, str, 
     channels = _CHANNEL.iter_unpack(description[_RATE.size :])
     rate_hz = float(f"{_RATE.unpack_from(description)[0]:.6g}")
     return rate_hz, [(AXES[code][0], AXES[code][2], scale, limit) for code, scale, limit in channels]
-
-
-def parse_axes(axes: str) -> dict[str, tuple[int, int]]:
-    """For each of x, y and z, a sign and the index of the sensor's axis."""
-    parts = axes.lower().replace(" ", "").split(",")
-    if sorted(re.sub(r"^[-+]", "", part) for part in parts) != list("xyz"):
-        raise SensorError(f"`axes` takes x, y and z once each, such as -y,x,z; not {axes!r}")
-    return {
-        letter: (-1 if part[0] == "-" else 1, "xyz".index(part[-1])) for letter, part in zip("xyz", parts, strict=True)
-    }
 
 
 def _meaning(sensor: Sensor, channel: Channel) -> tuple[Quantity, str, float]:

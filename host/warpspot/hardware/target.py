@@ -1,6 +1,6 @@
 """What firmware is made for: a board, its sensor, and the tools that build it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from warpspot.errors import SensorError, refuse_unused
@@ -24,6 +24,7 @@ class Target:
     board: Board
     wiring: Wiring | None  # None for firmware that only replays the host's samples
     toolchain: str
+    given: dict[str, str] = field(default_factory=dict)  # the options that made it, for a project to remember
 
 
 def board_of(model: Model, name: str | None) -> Board:
@@ -37,19 +38,22 @@ def target_of(
     axes: str | None = None,
     toolchain: str | None = None,
     replay_only: bool = False,
+    needs_sensor: bool = False,
 ) -> Target:
-    """Where the usual sensor cannot feed the model, there is a warning, unless the firmware is for `replay_only`."""
+    """A usual sensor that cannot feed the model is a warning: none if `replay_only`, an error if `needs_sensor`."""
+    options = {"board": board, "sensor": sensor, "axes": axes, "toolchain": toolchain}
+    given = {name: value for name, value in options.items() if value}
     own, wiring = board_of(model, board), None
     if (sensor or own.sensor) == NO_SENSOR:
         refuse_unused("without a sensor", axes=axes)
-        return Target(own, None, toolchain or "system")
+        return Target(own, None, toolchain or "system", given)
     try:
         wiring = wire(load_sensor(sensor or own.sensor), model.sensor, axes or "x,y,z")
     except SensorError as error:
-        if sensor:
+        if sensor or needs_sensor:
             raise SensorError(f'{error}; `sensor="{NO_SENSOR}"` builds firmware that only replays samples') from None
-        if axes:
+        if axes:  # which would have no effect
             raise
         if not replay_only:
             warn(f"this firmware reads no sensor, and only replays the host's samples: {error}")
-    return Target(own, wiring, toolchain or "system")
+    return Target(own, wiring, toolchain or "system", given)

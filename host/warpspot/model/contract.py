@@ -3,23 +3,25 @@
 import fnmatch
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from warpspot.errors import DataError
 from warpspot.model.arrays import Counts
-from warpspot.model.gravity import check_gravity, measure_gravity
+from warpspot.model.gravity import check_gravity, check_stated_units, measure_gravity
 from warpspot.model.schema import MAX_CHANNELS, Channel, Contract
-from warpspot.recordings.recording import Floats, Indices, Recording
+from warpspot.recordings.channels import not_motion
+from warpspot.recordings.recording import Floats, Gesture, Indices, Recording
+from warpspot.recordings.segmenting import LOOSE_S, gesture_span
 from warpspot.recordings.timing import gap_ends, resample
-from warpspot.recordings.units import conversion, parse_unit
+from warpspot.recordings.units import STANDARD_RANGE, conversion, parse_unit
 from warpspot.recordings.vocabulary import LINEAR, channel_name
+from warpspot.results import warn
 
 FULL_SCALE = 32768
-# An int16 spans this many g or deg/s in every model, so that models can share one sensor's samples.
-STANDARD_RANGE = {"acceleration": 16, "rotation": 2048}
+_AT_LIMIT = 1.01  # a sensor's last count, once converted and rounded, may lie just past its range
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +32,18 @@ class Stream:
     rows: Indices  # the recording's row for each sample, then the row after the last
 
 
+@dataclass(frozen=True, eq=False)
+class LabelledStream(Stream):
+    gestures: list[Gesture]  # in its own samples
+    indices: list[int]  # of those, among the recording's
+    has_takes: bool  # its labels covered every row, and the gestures were found within them
+
+
 def derive_contract(
     recordings: Sequence[Recording], channels: Sequence[str] | None, fastest_hz: float | None = None
 ) -> Contract:
     """Above `fastest_hz`, the rate is a whole fraction of the recordings', about half as high as that."""
-    names = list(dict.fromkeys(name for recording in recordings for name in recording.channels))
-    if channels:
-        names = list(dict.fromkeys(name for each in channels for name in _matches(each.strip(), names)))
+    names = chosen_channels(recordings, channels)
     if len(names) > MAX_CHANNELS:
         raise DataError(f"a model takes at most {MAX_CHANNELS} channels; choose some with `channels`")
     for recording in recordings:
@@ -52,8 +59,19 @@ def derive_contract(
     if fastest_hz and rate_hz > fastest_hz:
         rate_hz /= int(2 * rate_hz / fastest_hz)
     contract = Contract(rate_hz, chosen, measure_gravity(recordings, chosen))
+    check_stated_units(recordings, chosen)
     check_gravity(recordings, contract, training=True)
     return contract
+
+
+def chosen_channels(recordings: Sequence[Recording], wanted: Sequence[str] | None) -> list[str]:
+    """By default, all that are motion."""
+    names = list(dict.fromkeys(name for recording in recordings for name in recording.channels))
+    if wanted:
+        return list(dict.fromkeys(name for each in wanted for name in _matches(each.strip(), names)))
+    left_out = not_motion(recordings)
+    warn(*(f"{name!r} was left out, because {why}; `channels` can name it" for name, why in left_out.items()))
+    return [name for name in names if name not in left_out]
 
 
 def conform(recording: Recording, contract: Contract) -> list[Stream]:
@@ -78,6 +96,24 @@ def conform(recording: Recording, contract: Contract) -> list[Stream]:
     return streams
 
 
+def labelled_streams(recording: Recording, contract: Contract) -> Iterator[LabelledStream]:
+    """Where a label covers a whole take, the gesture is found within it."""
+    edges = np.array([each[1:] for each in recording.gestures]).reshape(-1, 2)
+    for stream in conform(recording, contract):
+        spans = np.searchsorted(stream.rows[:-1], edges)
+        indices = np.flatnonzero(spans[:, 1] > spans[:, 0])
+        spans = spans[indices]
+        are_takes = np.diff(spans).sum() == len(stream.counts)  # no row is left for what lies between gestures
+        for span in spans if are_takes else ():
+            found = span[0] + np.array(gesture_span(stream.counts[span[0] : span[1]], contract.rate_hz))
+            if len(spans) == 1 or np.diff(span) - np.diff(found) >= LOOSE_S * contract.rate_hz:
+                span[:] = found
+        gestures = [
+            Gesture(recording.gestures[at].label, *span) for at, span in zip(indices, spans.tolist(), strict=True)
+        ]
+        yield LabelledStream(stream.counts, stream.rows, gestures, indices.tolist(), bool(are_takes))
+
+
 def cut_outs(recording: Recording, contract: Contract) -> list[Stream]:
     """One for each labelled gesture, or else one of the whole recording. Gaps inside are closed up."""
     whole = conform(recording, contract)
@@ -93,7 +129,11 @@ def to_counts(values: Floats) -> Counts:
 
 def overrange_channels(recording: Recording, contract: Contract) -> list[str]:
     """The channels that a sensor set up for this contract would clip."""
-    return [own.name for own in contract.channels if (abs(_values(recording, own.name, own.unit)) > own.range).any()]
+    return [
+        own.name
+        for own in contract.channels
+        if (abs(_values(recording, own.name, own.unit)) > _AT_LIMIT * own.range).any()
+    ]
 
 
 def _check_motion(recordings: Sequence[Recording], names: list[str]) -> None:
@@ -107,6 +147,8 @@ def _check_motion(recordings: Sequence[Recording], names: list[str]) -> None:
 
 
 def _matches(wanted: str, names: list[str]) -> list[str]:
+    if wanted in names:
+        return [wanted]
     return fnmatch.filter(names if "*" in wanted else [], wanted.lower()) or [channel_name(wanted)]
 
 
@@ -141,7 +183,7 @@ def _channel(name: str, recordings: Sequence[Recording]) -> Channel:
     values = values[~np.isnan(values)]
     known = parse_unit(unit)
     size = known.size if known else 1
-    extent = 2.0 ** math.ceil(math.log2(np.abs(values).max(initial=0) * size or 1))
+    extent = 2.0 ** math.ceil(math.log2(np.abs(values).max(initial=0) * size / (_AT_LIMIT if known else 1) or 1))
     if known:
         span = max(extent, STANDARD_RANGE[known.quantity])
     elif (values == values.round()).all():

@@ -20,11 +20,16 @@ ModelSource = Model | PathLike
 def load_model(source: ModelSource) -> Model:
     if isinstance(source, Model):
         return source.checked()
-    return read_versioned(Path(source), cast(type[Model], KINDS), FORMAT, FORMAT_VERSION, MAX_BYTES, ModelError)
+    model = read_versioned(Path(source), cast(type[Model], KINDS), FORMAT, FORMAT_VERSION, MAX_BYTES, ModelError)
+    return msgspec.structs.replace(model, version=FORMAT_VERSION)
+
+
+def check_model_output(path: Path) -> None:
+    check_replaceable(path, FORMAT, FORMAT_VERSION)
 
 
 def save_model(model: Model, path: PathLike) -> None:
-    check_replaceable(Path(path), FORMAT)
+    check_model_output(Path(path))
     write_atomically(Path(path), model_json(model))
 
 

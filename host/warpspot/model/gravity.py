@@ -1,7 +1,9 @@
 """Gravity shows what a file does not say: whether its unit is the others', and whether gravity was removed."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -10,12 +12,19 @@ import numpy as np
 from warpspot.errors import DataError
 from warpspot.model.schema import Channel, Contract
 from warpspot.recordings.recording import Floats, Recording
+from warpspot.recordings.segmenting import STILL_G, STILL_S, distances
 from warpspot.recordings.units import conversion, parse_unit, quantity_of, sensor_of
 from warpspot.recordings.vocabulary import LINEAR
 from warpspot.results import warn
 
 _SAMPLED = 200  # rows of each recording
 _RARE = 0.03  # of the files in a folder
+_EACH_ITS_OWN = '; each input can have its own, as in `unit={"": "g", "FOLDER": "mg"}`'
+_WINDOWS = 40  # of each recording, in which stillness is looked for
+_LIKELY_UNITS = ["g", "mg", "m/s2", *(f"g/{2**bits}" for bits in range(1, 16))]
+_RATIOS = sorted(
+    {each**sign for each in (9.80665, 1000, 1000 / 9.80665, *(2**bits for bits in range(1, 16))) for sign in (1, -1)}
+)
 _CONFUSIONS = np.log([9.81, 102, 1000])  # between g, m/s2 and mg
 
 
@@ -54,6 +63,59 @@ def measure_gravity(recordings: Sequence[Recording], channels: Sequence[Channel]
     return float(f"{sorted(steady)[len(steady) // 2]:.3g}") if 2 * len(steady) > len(sizes) else None
 
 
+def check_stated_units(recordings: Sequence[Recording], channels: Sequence[Channel]) -> None:
+    """A model from data in another unit than it says would score well, and find nothing on a sensor."""
+    axes = [channels[index] for index in gravity_axes(channels)]
+    if not axes or not (unit := parse_unit(axes[0].unit)) or axes[0].name.startswith(LINEAR):
+        return
+    for group in _by_folder(recordings, axes):
+        if (found := _gravity_range(group, axes)) and not found[0] <= 1 / unit.size <= found[1]:
+            stated, size = group[0].units[group[0].channels.index(axes[0].name)], np.sqrt(np.prod(found)) * unit.size
+            true_size = (parse_unit(stated) or unit).size / size
+            errors = {name: abs(np.log((parse_unit(name) or unit).size / true_size)) for name in _LIKELY_UNITS}
+            likely = min(errors, key=errors.__getitem__)
+            if errors[likely] < 0.15 or size > 0.3:  # less than that may be what is left when gravity is removed
+                advice = f"it is likely {likely}" if errors[likely] < 0.3 else "check the sensor's scale"
+                raise DataError(
+                    f"gravity reads {size:.3g} g in {group[0].path}, so its unit is not {stated}; {advice}"
+                    + (_EACH_ITS_OWN if len(group) < len(recordings) else "")
+                )
+
+
+def in_model_units(recordings: Sequence[Recording], contract: Contract) -> list[Recording]:
+    converted: dict[Recording, Recording] = {}
+    for group in _by_folder(recordings, [contract.channels[index] for index in gravity_axes(contract.channels)]):
+        if ((ratios := unit_ratios(group, contract)) != 1).any():
+            converted |= {each: replace(each, samples=each.samples * ratios) for each in group}
+    return [converted.get(each, each) for each in recordings]
+
+
+def unit_ratios(group: Sequence[Recording], contract: Contract) -> Floats:
+    """A factor for each column of these like recordings, where they or the model have no unit and gravity gives it."""
+    first, axes = group[0], [contract.channels[index] for index in gravity_axes(contract.channels)]
+    if not contract.gravity or not axes or not (found := _gravity_range(group, axes)):
+        return np.ones(len(first.channels))
+    # A model's own figure is from its gestures, whose motion adds to gravity.
+    low, high, unit = contract.gravity / 1.6, contract.gravity * 1.1, parse_unit(axes[0].unit)
+    low, high = (1 / unit.size,) * 2 if unit and low <= 1 / unit.size <= high else (low, high)
+    if found[0] <= high and low <= found[1]:
+        return np.ones(len(first.channels))
+    size, wanted, stated = (
+        np.sqrt(np.prod(found)),
+        min(high, contract.gravity),
+        dict(zip(first.channels, first.units, strict=True)),
+    )
+    if unit and stated[axes[0].name]:
+        check_stated_units(group, contract.channels)
+    ratio = min(_RATIOS, key=lambda each: abs(np.log(each * size / wanted)))
+    reading = f"gravity reads {size:.3g} in {first.path}, but {wanted:.3g} in the model's training data"
+    unknown = [each for each in contract.channels if not each.unit or not stated.get(each.name)]
+    if unknown != axes or ratio * found[0] > high or ratio * found[1] < low:  # gravity says nothing of other sensors
+        raise DataError(f"{reading}, so their units differ; give `unit`")
+    warn(f"{reading}, so its acceleration was multiplied by {ratio:.4g}")
+    return np.where(np.isin(first.channels, [each.name for each in axes]), ratio, 1)
+
+
 def check_gravity(recordings: Sequence[Recording], contract: Contract, training: bool) -> None:
     """A rare odd file in a large folder is a faulty recording, and gets a warning. Otherwise the cause is an error."""
     if contract.gravity is None or not gravity_axes(contract.channels):
@@ -80,12 +142,44 @@ def _fault(path: str, own: _Sizes, contract: Contract, training: bool) -> str | 
     elif own.steady and (ratio := abs(np.log(own.usual / gravity))) > np.log(5):
         if training or np.abs(ratio - _CONFUSIONS).min() < 0.25 or ratio > np.log(50):
             return (
-                f"gravity reads {own.usual:.3g} in {path}, but {gravity:.3g} in {others}, so their units differ; "
-                'give each its own, as in `unit={"": "g", "FOLDER": "mg"}`'
+                f"gravity reads {own.usual:.3g} in {path}, but {gravity:.3g} in {others}, so their units differ"
+                + _EACH_ITS_OWN
             )
     elif max(own.mean, own.low) < 0.25 * gravity and own.high > (0 if training else 0.3 * gravity):
         return f"gravity was removed from {path}, but not from {others}; use the raw acceleration"
     return None
+
+
+def _by_folder(recordings: Iterable[Recording], axes: Sequence[Channel]) -> list[list[Recording]]:
+    """Those that have the axes. Files that lie together and state the same are taken to have the same unit."""
+    groups = defaultdict(list)
+    for each in recordings:
+        if all(axis.name in each.channels for axis in axes):
+            groups[os.path.dirname(each.path), each.channels, each.units].append(each)  # noqa: PTH120 - Path is slow
+    return list(groups.values())
+
+
+def _gravity_range(recordings: Sequence[Recording], axes: Sequence[Channel]) -> tuple[float, float] | None:
+    """The least and the most that gravity can be: closely where the sensor lies still, and else from its motion."""
+    recordings, still = recordings[:: len(recordings) // _WINDOWS + 1], []
+    for each in recordings:
+        values, window = _values(each, axes), max(4, round(STILL_S * (each.rate_hz or 50)))
+        firsts = np.arange(0, len(values) - window + 1, max(window // 2, len(values) // _WINDOWS))
+        windows = values[firsts[:, None] + np.arange(window)]
+        sizes, reaches = np.linalg.norm(windows.mean(axis=1), axis=1), distances(windows, windows[:, :1]).max(axis=1)
+        still += sizes[(reaches > 0) & (reaches < STILL_G * sizes)].tolist()  # a sensor that is stuck tells nothing
+    if len(still) >= 3:
+        return 0.85 * float(np.median(still)), float(np.median(still)) / 0.85
+    files = list(_sizes(recordings, axes).values())
+    if 2 * sum(each.steady for each in files) <= len(files):
+        return None
+    return 0.7 * float(np.median([each.mean for each in files])), 1.3 * float(np.median([each.usual for each in files]))
+
+
+def _values(recording: Recording, axes: Sequence[Channel], stride: int = 1) -> Floats:
+    columns = [recording.channels.index(axis.name) for axis in axes]
+    factors = [conversion(recording.units[at], axis.unit) or 1 for at, axis in zip(columns, axes, strict=True)]
+    return np.asarray(recording.samples[::stride, columns] * factors)
 
 
 def _sizes(recordings: Iterable[Recording], channels: Sequence[Channel]) -> dict[str, _Sizes]:
@@ -93,9 +187,7 @@ def _sizes(recordings: Iterable[Recording], channels: Sequence[Channel]) -> dict
     files: dict[str, list[Floats]] = defaultdict(list)
     for each in recordings:
         if all(axis.name in each.channels for axis in axes):
-            columns = [each.channels.index(axis.name) for axis in axes]
-            factors = [conversion(each.units[at], axis.unit) or 1 for at, axis in zip(columns, axes, strict=True)]
-            files[each.path].append(each.samples[:: len(each) // _SAMPLED + 1, columns] * factors)
+            files[each.path].append(_values(each, axes, len(each) // _SAMPLED + 1))
     sizes = {}
     for path, pieces in files.items():
         values = np.concatenate(pieces)

@@ -10,14 +10,14 @@ from msgspec import Meta, Struct
 from warpspot.errors import ModelError
 from warpspot.model.trace import Stage
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which only adds fields that have defaults, so that version 1 reads as it is
 MAX_CHANNELS = 96
 MAX_LABELS = 64
 
 Byte = Annotated[int, Meta(ge=0, le=255)]
 Word = Annotated[int, Meta(ge=0, lt=2**16)]
 Text = Annotated[str, Meta(min_length=1, max_length=200)]
-Positive = Annotated[float, Meta(gt=0)]
+Positive = Annotated[float, Meta(ge=1e-30, le=1e30)]
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,7 +29,9 @@ class Channel(Part, frozen=True):
     unit: str  # "" where the recordings did not say
     scale: Positive  # units per count
     range: Positive  # the sensor must measure from -range to +range units
-    rest: float  # the usual value as a gesture begins, which shows where gravity points
+    rest: Annotated[
+        float, Meta(ge=-1e30, le=1e30)
+    ]  # the usual value as a gesture begins, which shows where gravity points
 
 
 class Contract(Part, frozen=True, omit_defaults=True):
@@ -37,7 +39,9 @@ class Contract(Part, frozen=True, omit_defaults=True):
 
     rate_hz: Annotated[float, Meta(ge=1, le=20_000)]
     channels: Annotated[tuple[Channel, ...], Meta(min_length=1, max_length=MAX_CHANNELS)]
-    gravity: Annotated[float, Meta(ge=0)] | None = None  # as the first accelerometer reads it; 0 if it was removed
+    gravity: Annotated[float, Meta(ge=0, le=1e30)] | None = (
+        None  # as the first accelerometer reads it; 0 if it was removed
+    )
 
     def only(self, indices: Sequence[int]) -> "Contract":
         """With these channels. Gravity was measured on certain axes, so its size goes unless all stay."""
@@ -45,14 +49,16 @@ class Contract(Part, frozen=True, omit_defaults=True):
         return Contract(self.rate_hz, tuple(self.channels[index] for index in indices), self.gravity if known else None)
 
 
-class Estimate(Part, frozen=True):
-    """A spotter's score on a part of the data that a trial run of its training did not see."""
+class Estimate(Part, frozen=True, omit_defaults=True):
+    """The score on a part of the data that a trial run of its training did not see."""
 
     examples: int
     seconds: float
     recall: float
     false_alarms_per_hour: float
     median_delay_s: float | None
+    basis: str = ""  # what was held out, and from how many people
+    button_accuracy: float | None = None
 
 
 class Option(Part, frozen=True):
@@ -117,6 +123,16 @@ class Model(Part, frozen=True, kw_only=True, tag_field="kind"):
     def step(self) -> int:
         """The samples that it takes at a time."""
         return 1
+
+    @property
+    def latency(self) -> int:
+        """The samples from an event's end until it is announced, where the stream goes on."""
+        return 0
+
+    @property
+    def needs_button(self) -> bool:
+        """Whether it has no events without one."""
+        return False
 
     @property
     def memory(self) -> int:

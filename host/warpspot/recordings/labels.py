@@ -27,9 +27,9 @@ def is_gesture(label: str) -> bool:
     return not _NO_GESTURE.fullmatch(label_key(label))
 
 
-def labelled(recording: Recording, label: str, source: str = "the file") -> Recording:
+def labelled(recording: Recording, label: str, source: str = "the file", named: bool = False) -> Recording:
     """The whole recording as one example, or as background if the label means no gesture."""
-    label, notes = label.strip(), replace(recording.notes, labels=source)
+    label, notes = label.strip(), replace(recording.notes, labels=source, named=named)
     if is_gesture(label):
         return replace(recording, gestures=(Gesture(label, 0, len(recording)),), notes=notes)
     return replace(recording, gestures=(), idle_label=label or None, notes=notes)

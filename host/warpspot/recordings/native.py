@@ -1,12 +1,14 @@
 """Writing the native CSV: time, one column per channel, the label, and perhaps the subject."""
 
 import re
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from warpspot.errors import OutputError
+from warpspot.progress import tracked
 from warpspot.recordings.recording import Recording
 
 
@@ -28,15 +30,19 @@ def native_csv(recording: Recording) -> bytes:
 
 
 def write_native(recordings: Sequence[Recording], folder: Path) -> None:
-    """A file for each recording, under `training` and `testing` if there is a test split. None is replaced."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    """A file for each recording, under `training` and `testing` if there is a test split. It is all or none."""
+    if folder.exists() and (not folder.is_dir() or any(not each.name.startswith(".") for each in folder.iterdir())):
         raise OutputError(f"{folder} is not empty, and a recording is never overwritten; name a new folder")
+    folder.mkdir(parents=True, exist_ok=True)
     split = any(each.held_out for each in recordings)
-    for number, each in enumerate(recordings, 1):
-        part = "testing" if each.held_out else "training" if split else ""
-        home = folder / part / safe_name(each.label or each.idle_label or "streams")
-        home.mkdir(parents=True, exist_ok=True)
-        (home / f"{number:05}.csv").write_bytes(native_csv(each))
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as draft:  # readers pass over a hidden folder
+        for number, each in enumerate(tracked(recordings, "writing"), 1):
+            part = "testing" if each.held_out else "training" if split else ""
+            home = Path(draft, part, safe_name(each.label or each.idle_label or "streams"))
+            home.mkdir(parents=True, exist_ok=True)
+            (home / f"{number:05}.csv").write_bytes(native_csv(each))
+        for home in list(Path(draft).iterdir()):
+            home.rename(folder / home.name)
 
 
 def safe_name(label: str) -> str:

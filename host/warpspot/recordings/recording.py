@@ -28,6 +28,7 @@ class Notes:
     columns: Mapping[str, str] = field(default_factory=dict)  # what each was taken for, by its title
     skipped: Mapping[str, int] = field(default_factory=dict)  # lines, by the reason
     labels: str = "the file"  # where they came from
+    named: bool = False  # only the name of a file or folder says that it holds a gesture
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Recording:
     idle_label: str | None = None  # the name that it was filed under, if that means no gesture
     notes: Notes = Notes()
     is_background: bool = False  # it was given as such
+    session: str | None = None  # the day or sitting, where a name gives it
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -53,6 +55,11 @@ class Recording:
         """The gesture's name, if the recording holds one kind."""
         labels = {gesture.label for gesture in self.gestures}
         return labels.pop() if len(labels) == 1 else None
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether it has gestures amid other rows, and is not just one example."""
+        return bool(self.gestures) and self.gestures[0][1:] != (0, len(self))
 
     def cut(self, start: int, end: int) -> "Recording":
         inside = (each for each in self.gestures if start <= each.start and each.end <= end)

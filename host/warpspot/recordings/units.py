@@ -29,6 +29,8 @@ AXES: list[tuple[str, Quantity, str]] = [
     *(("a" + axis, "acceleration", "g") for axis in "xyz"),
     *(("g" + axis, "rotation", "deg/s") for axis in "xyz"),
 ]
+# The widest ranges of the usual sensors. An int16 spans these in every model, so that models can share samples.
+STANDARD_RANGE = {"acceleration": 16, "rotation": 2048}
 SECONDS = {"": 1, "s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60}
 
 _SPELLINGS = {
@@ -95,3 +97,13 @@ def conversion(source: str, target: str) -> float | None:
         return 1
     first, second = parse_unit(source), parse_unit(target)
     return first.size / second.size if first and second and first.quantity == second.quantity else None
+
+
+def parse_axes(axes: str) -> dict[str, tuple[int, int]]:
+    """For each of x, y and z, a sign and the index of the sensor's axis."""
+    parts = axes.lower().replace(" ", "").split(",")
+    if sorted(re.sub(r"^[-+]", "", part) for part in parts) != list("xyz"):
+        raise DataError(f"`axes` takes x, y and z once each, such as -y,x,z; not {axes!r}")
+    return {
+        letter: (-1 if part[0] == "-" else 1, "xyz".index(part[-1])) for letter, part in zip("xyz", parts, strict=True)
+    }

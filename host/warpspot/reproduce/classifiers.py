@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warpspot.errors import DataError
-from warpspot.evaluation.modes import MODES, Accuracy, score, splits
+from warpspot.evaluation.accuracy import Accuracy, score
+from warpspot.evaluation.modes import MODES, splits
 from warpspot.files import PathLike
 from warpspot.progress import OnProgress
 from warpspot.recordings.importing.sources import read
@@ -63,11 +64,13 @@ def reproduce_classifiers(
             transformer, estimator = trainer_for({"method": method, "seed": seed}).in_floating_point()
             began = time.perf_counter()
             features, feature_seconds = transformer.transform(examples), time.perf_counter() - began
-            for column, mode in enumerate(MODES[:3]):
+            for column, mode in enumerate(list(MODES)[:3]):
                 parts = splits(examples, mode, 4, seed)
                 jobs = [(estimator, features[own], labels[own], features[test]) for own, test in parts]
                 answers, seconds = zip(*workers.map(_answers, jobs, f"{name}, {method}, {mode}"), strict=True)
-                measured = score(examples, mode, [test for _, test in parts], answers, feature_seconds + sum(seconds))
+                measured = score(
+                    [[examples[at] for at in test] for _, test in parts], answers, mode, feature_seconds + sum(seconds)
+                )
                 published = _PUBLISHED[name][ESTIMATORS.index(method)][column] / 100 if name in _PUBLISHED else None
                 cells.append(Cell(name, method, measured, published))
     return ClassifierTable(cells)

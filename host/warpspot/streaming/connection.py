@@ -8,8 +8,10 @@ from warpspot.device.ports import find_port
 from warpspot.errors import refuse_unknown, refuse_unused
 from warpspot.hardware.boards import DEFAULT_BOARD, load_board
 from warpspot.model.event import Event
+from warpspot.model.gravity import in_model_units
 from warpspot.model.schema import Model
 from warpspot.recordings.importing.sources import read
+from warpspot.recordings.impossible import without_impossible_values
 from warpspot.streaming.feed import Item, Notice, Sample, SourceOptions
 from warpspot.streaming.lines import LineFeed
 from warpspot.streaming.opening import board_feed, emulator_feed
@@ -36,6 +38,8 @@ class Connection:
         else:
             refuse_unused("beside `play`", **{name: options.get(name) for name in ("port", "baud", "channels")})
         self.played = [] if play is None else read(play, rate_hz=options.get("rate_hz"), unit=options.get("unit"))
+        if model and self.played:
+            self.played = in_model_units(without_impossible_values(self.played), model.sensor)
         self.listeners: list[Listener] = []  # they may come and go at any time
         self.samples = self.lost = 0
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, TypedDict
 
 from warpspot.model.event import Event
 from warpspot.recordings.importing.sources import Data
+from warpspot.recordings.recording import Floats
 
 
 class SourceOptions(TypedDict, total=False):
@@ -61,6 +62,7 @@ class SampleFormat:
     rate_hz: float
     limits: tuple[float, ...] | None = None  # the sensor's range in units, where it is known
     named: bool = True  # False where the channels' names are only the usual ones for so many columns
+    first_samples: Floats | None = None  # of a board that only prints numbers, by which gravity shows their unit
 
 
 class Feed(Protocol):

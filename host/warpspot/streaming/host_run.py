@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from warpspot.errors import DataError
-from warpspot.model.contract import to_counts
+from warpspot.model.contract import FULL_SCALE, to_counts
 from warpspot.model.event import Event
+from warpspot.model.gravity import unit_ratios
 from warpspot.model.kinds import start
 from warpspot.model.schema import Model
-from warpspot.recordings.recording import Floats
+from warpspot.recordings.recording import Floats, Recording
 from warpspot.recordings.timing import RATE_TOLERANCE, Resampler
 from warpspot.recordings.units import conversion
 from warpspot.streaming.feed import Sample, SampleFormat
@@ -40,14 +41,15 @@ class HostRun:
                 f"the model needs {', '.join(channel.name for channel in wanted)}, and the board prints "
                 f"{', '.join(sample_format.channels)}; name its columns with `channels`"
             )
-        factors = []
-        for channel, column in zip(wanted, columns, strict=True):
-            factor = conversion(sample_format.units[column], channel.unit)
-            if factor is None:
-                raise DataError(
-                    f"{channel.name!r} is in {channel.unit}, and cannot be had from {sample_format.units[column]}"
-                )
+        units, factors = tuple(sample_format.units[column] for column in columns), []
+        for channel, unit in zip(wanted, units, strict=True):
+            if (factor := conversion(unit, channel.unit)) is None:
+                raise DataError(f"{channel.name!r} is in {channel.unit}, and cannot be had from {unit}")
             factors.append(factor / channel.scale)
+        if sample_format.first_samples is not None:
+            names, samples = tuple(each.name for each in wanted), sample_format.first_samples[:, columns]
+            first = Recording("the board's stream", names, units, samples, sample_format.rate_hz)
+            factors = list(factors * unit_ratios([first], model.sensor))
         stretch = sample_format.rate_hz / model.sensor.rate_hz
         return cls(model, columns, factors, stretch if abs(stretch - 1) > RATE_TOLERANCE else 1)
 
@@ -78,6 +80,12 @@ class HostRun:
         """The board has started afresh, with its gate. No samples may be waiting."""
         self._held = None
         self._start()
+
+    def is_possible(self, sample: Sample) -> bool:
+        """A printed number far past the model's range is digits that ran together."""
+        return all(
+            abs(sample.values[at] * own) <= 2 * FULL_SCALE for at, own in zip(self._columns, self._factors, strict=True)
+        )
 
     def add(self, sample: Sample) -> list[Event]:
         """Events are only returned where a gap in the numbers makes it run the model first."""

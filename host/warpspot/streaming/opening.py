@@ -18,6 +18,7 @@ from warpspot.hardware.sensors import load_sensor, wire
 from warpspot.hardware.target import Target
 from warpspot.model.contract import Stream, conform
 from warpspot.model.kinds import capture_model
+from warpspot.model.playback import played
 from warpspot.model.schema import Model
 from warpspot.recordings.recording import Recording
 from warpspot.recordings.units import AXES
@@ -82,12 +83,15 @@ def emulator_feed(
     """The firmware's sensor plays the recordings, and the feed ends with them. Without a model, it only captures."""
     emulator = choose_emulator(board, options.get("emulator"), with_sensor=True)
     if model is None:
-        played = {quantity for name, quantity, _ in AXES if name in recordings[0].channels} or {AXES[0][1]}
-        model = capture_model(played, recordings[0].rate_hz, board.name)
+        quantities = {quantity for name, quantity, _ in AXES if name in recordings[0].channels} or {AXES[0][1]}
+        model = capture_model(quantities, recordings[0].rate_hz, board.name)
     wiring = wire(load_sensor(board.sensor), model.sensor)
     streams = [(each, stream) for each in recordings for stream in conform(each, model.sensor)]
-    held = np.concatenate([_inside_gestures(*pair) for pair in streams]) if button else False
-    playback = sensor_playback(wiring, np.concatenate([stream.counts for _, stream in streams]), held=held)
+    counts, firsts = played([stream for _, stream in streams], model.sensor.rate_hz)
+    held = np.zeros(len(counts), bool)
+    for (recording, stream), first in zip(streams, firsts, strict=True) if button else ():
+        held[first : first + len(stream.counts)] = _inside_gestures(recording, stream)
+    playback = sensor_playback(wiring, counts, held=held)
     folder = project_folder(model.c_name, board, for_checks=True)
     elf = build_model(model, model.c_name, Target(board, wiring, "system"), folder).elf
     with emulator.run(elf, board, wiring, options.get("real_time", True)) as emulated, connect(emulated.port) as link:

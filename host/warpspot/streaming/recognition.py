@@ -20,10 +20,15 @@ class HostRecognition:
     """For a board that only prints numbers."""
 
     def __init__(self, host: HostRun) -> None:
-        self.host = host
+        self.host, self._is_first = host, True
 
     def take(self, item: Item) -> Iterator[Event | Notice]:
-        if isinstance(item, Sample):
+        if isinstance(item, Sample) and not self.host.is_possible(item):
+            yield from [
+                Notice(f"sample {item.number} has an impossible value; such samples are skipped")
+            ] * self._is_first
+            self._is_first = False
+        elif isinstance(item, Sample):
             yield from self.host.add(item)
             if self.host.has_step:
                 yield from self.host.run()

@@ -24,11 +24,11 @@ METHODS = {  # by task and name
         "mofsd": Method("templates.mofsd.trainer:MofsdTrainer", ("search",), keeps_front=True),
     },
     "classify": {
-        "auto": Method("classifier.trainer:AutoTrainer"),
-        **dict.fromkeys(ESTIMATORS, Method("classifier.trainer:EstimatorTrainer")),
+        "auto": Method("classifier.trainer:AutoTrainer", ("gate",)),
+        **dict.fromkeys(ESTIMATORS, Method("classifier.trainer:EstimatorTrainer", ("gate",))),
     },
 }
-_OWN_ESTIMATOR = {"classify": Method("classifier.trainer:AdoptingTrainer")}  # by task
+_OWN_ESTIMATOR = {"classify": Method("classifier.trainer:AdoptingTrainer", ("gate",))}  # by task
 
 
 def trainer_for(options: TrainingOptions) -> Trainer:
@@ -47,7 +47,8 @@ def trainer_for(options: TrainingOptions) -> Trainer:
     for other_task, own in METHODS.items():
         for other_name, other in own.items():
             unused = flattened(options, *(set(other.options) - set(methods[task].options)))
-            refuse_unused(f'without `task="{other_task}"` and `method="{other_name}"`', **unused)
+            is_tasks = all(each.options == other.options for each in own.values())
+            refuse_unused(f'without `task="{other_task}"`' + f' and `method="{other_name}"`' * (not is_tasks), **unused)
     trainer = resolve_name(f"warpspot.training.{methods[task].trainer}")
     return cast(Trainer, trainer(options | {"task": task, "method": name}))
 

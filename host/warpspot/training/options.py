@@ -48,6 +48,7 @@ class TrainingOptions(TypedDict, total=False):
     unit: Unit
     wishes: Wishes | None
     search: Search | None
+    gate: bool | None  # to classify: whether motion cuts gestures out too; by default, if that works on the data
     workers: Workers | None
 
 
@@ -64,4 +65,5 @@ def flattened(options: TrainingOptions, *names: str) -> dict[str, object]:
     """These options, with the fields of those that belong together in their place."""
     given = {name: own for name, own in options.items() if name in names}
     groups = {name: vars(own) for name, own in given.items() if isinstance(own, Wishes | Search | Workers)}
+    given = {name: str(own) if own is False else own for name, own in given.items()}  # on its own, False is a choice
     return {name: own for key, value in given.items() for name, own in groups.get(key, {key: value}).items()}

@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
-from warpspot.model.contract import FULL_SCALE, STANDARD_RANGE
+from warpspot.model.contract import FULL_SCALE
 from warpspot.model.schema import Channel, Contract, Model, Training
-from warpspot.recordings.units import AXES, Quantity
+from warpspot.recordings.units import AXES, STANDARD_RANGE, Quantity
 
 _USUAL_RATE_HZ = 50.0
 

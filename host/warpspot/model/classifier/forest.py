@@ -41,6 +41,7 @@ class Forest(Part, frozen=True, tag="forest", tag_field="kind"):
             {*map(len, (self.thresholds, self.lefts, self.rights))} == {size}, "the forest's lists differ in length"
         )
         require(max(self.features, default=0) < features, "a tree reads a feature that does not exist")
+        require(max(self.biases, default=0) <= self.decisive, "a label's bias alone would end the forest's count")
         require(len(self.biases) == labels, "the forest does not have one bias per label")
         require(all(label < labels for leaf in self.leaves for label, _ in leaf), "a leaf's label does not exist")
         links = [*self.roots, *self.lefts, *self.rights]

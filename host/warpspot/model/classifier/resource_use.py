@@ -8,7 +8,7 @@ from warpspot.model.resource_use import ResourceUse, layer_tables, layer_work
 
 
 def resource_use(model: Classifier) -> ResourceUse:
-    channels, labels, count = len(model.sensor.channels), len(model.labels), len(model.statistics)
+    channels, labels, count = len(model.sensor.channels), model.outputs, len(model.statistics)
     own = ResourceUse(["cutter"], ram=model.feature_count + count + 4 * labels, work=Counter(channel=channels))
     if model.shape:
         own.parts.append("shape")

@@ -12,7 +12,7 @@ from warpspot.model.classifier.statistics import measures
 from warpspot.model.contract import Stream, cut_outs
 from warpspot.model.event import Event
 from warpspot.model.runner import Runner
-from warpspot.model.stages.gate import Cut, Cutter
+from warpspot.model.stages.cutter import Cut, Cutter
 from warpspot.model.trace import Trace
 from warpspot.recordings.recording import FEWEST_SAMPLES, Recording
 
@@ -22,7 +22,7 @@ class ClassifierRunner(Runner[Classifier]):
         self._model, self._score, self._cutter = model, scorer(model.estimator), Cutter(model.gate, model.longest)
 
     def feed(self, counts: Counts, finish: bool = False) -> Trace:
-        return self._trace(self._cutter.feed(counts, finish))
+        return self._trace(self._cutter.feed(counts, finish), by_gate=self._cutter.by_gate)
 
     def press(self, held: bool) -> None:
         self._cutter.press(held)
@@ -44,7 +44,7 @@ class ClassifierRunner(Runner[Classifier]):
         if any(event.end <= event.reported for event in events):
             yield f"{recording.path} is longer than the device's {self._model.longest} samples, so only those were used"
 
-    def _trace(self, cuts: list[Cut]) -> Trace:
+    def _trace(self, cuts: list[Cut], by_gate: bool = False) -> Trace:
         model = self._model
         if not cuts:
             return Trace.empty(model.stages)
@@ -53,8 +53,9 @@ class ClassifierRunner(Runner[Classifier]):
         if model.statistics:
             codes = to_codes(measures(counts, spans, np.array(model.shifts), model.keeps_samples), model.statistics)
         scores = self._score(shape, codes)
-        winners = zip(
-            scores.argmax(axis=1).tolist(), scores.max(axis=1).clip(-32768, 32767).tolist(), cuts, strict=True
-        )
-        events = [Event(model.labels[label], *cut[1:], score) for label, score, cut in winners]
-        return Trace({"shape": shape, "statistics": codes, "scores": scores}, events)
+        # The gate's cuts may be no gesture, but a held button always gets one of the labels.
+        winners = scores[:, : None if by_gate else len(model.labels)].argmax(axis=1)
+        kept = np.flatnonzero(winners < len(model.labels))
+        strengths = scores[kept, winners[kept]].clip(-32768, 32767).tolist()
+        events = [Event(model.labels[winners[at]], *cuts[at][1:], own) for at, own in zip(kept, strengths, strict=True)]
+        return Trace({"shape": shape[kept], "statistics": codes[kept], "scores": scores[kept]}, events)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from warpspot.model.classifier.forest import Forest
-from warpspot.model.schema import Byte, Model, Part, Word, require
+from warpspot.model.schema import MAX_LABELS, Byte, Model, Part, Word, require
 from warpspot.model.stages.gate import MOST_SAMPLES, Gate
 from warpspot.model.stages.network import Layer, check_layers
 from warpspot.model.trace import Stage
@@ -76,7 +76,8 @@ class Classifier(Model, frozen=True, kw_only=True, tag="classifier"):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        channels, labels, features = len(self.sensor.channels), len(self.labels), self.feature_count
+        channels, labels, features = len(self.sensor.channels), self.outputs, self.feature_count
+        require(2 <= labels <= MAX_LABELS, f"a classifier has from 2 to {MAX_LABELS} outputs")
         require(len(self.shifts) == channels, "there is not one shift per channel")
         require(0 < features <= MAX_FEATURES, f"a classifier has from 1 to {MAX_FEATURES} features")
         require(all(each.channel < channels for each in self.statistics), "a statistic's channel does not exist")
@@ -129,7 +130,19 @@ class Classifier(Model, frozen=True, kw_only=True, tag="classifier"):
     def description(self) -> str:
         features = [(self.shape_features, "features of the shape"), (len(self.statistics), "statistics")]
         used = " and ".join(f"{count} {what}" for count, what in features if count)
-        return f"Classifies by {self.estimator_kind}, from {used}"
+        return f"Classifies by {self.estimator_kind}, from {used}" + ", while the button is held" * self.needs_button
+
+    @property
+    def outputs(self) -> int:
+        return len(self.labels) + self.gate.rejects
+
+    @property
+    def latency(self) -> int:
+        return max(0, self.gate.patience - self.gate.linger)
+
+    @property
+    def needs_button(self) -> bool:
+        return not self.gate.enabled
 
     @property
     def memory(self) -> int:
@@ -144,5 +157,5 @@ class Classifier(Model, frozen=True, kw_only=True, tag="classifier"):
         return [
             Stage("shape", "u1", [*points, *(f"pose of {name}" for name in names), "length"] if points else []),
             Stage("statistics", "<u2", [f"{each.measure} of {names[each.channel]}" for each in self.statistics]),
-            Stage("scores", "<i4", [f"score of {label!r}" for label in self.labels]),
+            Stage("scores", "<i4", [f"score of {label!r}" for label in [*self.labels, None][: self.outputs]]),
         ]

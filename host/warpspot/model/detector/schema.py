@@ -49,6 +49,10 @@ class Detector(Model, frozen=True, kw_only=True, tag="detector"):
         return self.decimator.factor
 
     @property
+    def latency(self) -> int:
+        return (self.decoder.lookahead + self.decoder.window) * self.step
+
+    @property
     def memory(self) -> int:
         return 4 * sum(1 << shift for shift in self.taps) * self.step
 

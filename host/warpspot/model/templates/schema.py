@@ -117,6 +117,10 @@ class Templates(Model, frozen=True, kw_only=True, tag="templates"):
         return self.decimator.factor
 
     @property
+    def latency(self) -> int:
+        return (max(each.window for each in self.spotters) + 1 + self.hold) * self.step
+
+    @property
     def memory(self) -> int:
         return (max(2 * each.longest + each.window for each in self.spotters) + self.hold) * self.step
 

@@ -14,10 +14,10 @@ from warpspot.recordings.recording import Recording
 from warpspot.recordings.vocabulary import WORDED, nameless_channels, understand
 
 
-def read_in_memory(number: int, source: Any) -> list[Recording]:
+def read_in_memory(number: int, source: Any, rate_hz: float | None) -> list[Recording]:
     """A data frame, or an array with a row for each sample."""
     if hasattr(source, "columns") or getattr(getattr(source, "dtype", None), "names", None):
-        return Sheet(frame_table(f"data frame {number}", source)).recordings([])
+        return Sheet(frame_table(f"data frame {number}", source), given_rate_hz=rate_hz).recordings([])
     path = f"array {number}"
     try:
         recording = from_array(path, np.ma.filled(np.ma.asarray(source, float), np.nan))
@@ -26,7 +26,9 @@ def read_in_memory(number: int, source: Any) -> list[Recording]:
     rows, width = recording.samples.shape
     check_upright(path, rows, width)
     if width in (4, 7, 10) and keeps_rising(recording.samples[:, 0], sure=False):
-        return Sheet(Table(path, None, list(recording.samples.T), np.arange(rows))).recordings([])
+        return Sheet(Table(path, None, list(recording.samples.T), np.arange(rows)), given_rate_hz=rate_hz).recordings(
+            []
+        )
     return [recording]
 
 

@@ -29,6 +29,7 @@ class File:
     name: str
     open: Callable[[], BinaryIO]
     named: bool = False  # by the user, who therefore expects samples in it
+    given_rate_hz: float | None = None  # by the user, which settles the unit of a clock that states none
 
     def read(self, size: int = -1) -> bytes:
         with self.open() as stream:

@@ -17,6 +17,7 @@ _GENERIC = (
     r"|acceleration(?: with(?:out)? g| \(without g\))?|[\W\d_])*"
 )
 _SUBJECT = re.compile(r"(?<![a-z])(?:user|subject|participant|person)[ _-]?\d+", re.IGNORECASE)
+_SESSION = re.compile(r"(?<![a-z])(?:session|day|sitting)[ _-]?\d+|20\d\d-[01]\d-[0-3]\d", re.IGNORECASE)
 # What follows the gesture in a file's name: numbers, dates, and words for the copy or the split.
 _ENDING = re.compile(
     r"(?:\([^()]*\)|(?<=\d)[TZ]|[\W\d_]|(?<=[ _-])"
@@ -94,10 +95,13 @@ def by_names(found: Sequence[Found]) -> Iterator[Recording]:
         subject = _subject(each.stem, None if each.labelled else owner)
         tested = _without_split(each.stem, "test")
         held_out = _is_in_test_split(folder) or (tested is not None and (folder, tested) in trained)
+        session = _session(each.stem, folder)
         for recording in each.recordings:
+            if session and not recording.session:
+                recording = replace(recording, session=session)
             if not each.labelled:
                 source = "the file's name" if by_file else "the folder's name"
-                recording = labelled(recording, name if by_file else namer.name, source)
+                recording = labelled(recording, name if by_file else namer.name, source, named=True)
             if (subject and not recording.subject) or held_out:
                 recording = replace(
                     recording, subject=recording.subject or subject, held_out=recording.held_out or held_out
@@ -127,6 +131,13 @@ def _subject(stem: str, owner: Folder | None) -> str | None:
     if not owner or owner.depth <= 0 or _is_split(owner):
         return None
     return owner.name if _SUBJECT.fullmatch(owner.name) or not _CONTAINER.fullmatch(owner.name) else None
+
+
+def _session(stem: str, folder: Folder | None) -> str | None:
+    """The day or sitting that the file's name gives, or else the nearest folder's."""
+    if match := _SESSION.search(stem):
+        return match[0].lower()
+    return _session(folder.name, folder.parent) if folder and folder.depth >= 0 else None
 
 
 def _without_split(stem: str, split: str) -> str | None:

@@ -7,6 +7,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from warpspot.errors import DataError
@@ -19,7 +20,7 @@ from warpspot.recordings.importing.naming import by_names
 from warpspot.recordings.labels import labelled, spelt_alike
 from warpspot.recordings.recording import Gesture, Recording
 from warpspot.recordings.segmenting import repetition_spans
-from warpspot.recordings.timing import MAX_RATE_HZ, MIN_RATE_HZ
+from warpspot.recordings.timing import MAX_RATE_HZ, MIN_RATE_HZ, RATE_TOLERANCE
 from warpspot.recordings.units import given_units
 from warpspot.recordings.vocabulary import channel_name
 from warpspot.results import warn
@@ -46,49 +47,84 @@ def read(data: Data, *, background: Data = (), rate_hz: Rate = None, unit: Unit 
     seen: set[object] = set()
     quiet = [
         replace(each, gestures=(), idle_label=each.idle_label or "background", is_background=True)
-        for each in _read_all(background, seen)
+        for each in _read_all(background, seen, rates)
     ]
-    recordings = [*_read_all(data, seen), *quiet]
+    recordings = [*_read_all(data, seen, rates), *quiet]
     if not recordings:
         raise DataError("no recordings were given")
     for place in filter(None, [*rates, *units]):
         if not any(_lies_in(each.path, place) for each in recordings):
             raise DataError(f"`rate_hz` or `unit` names {place!r}, and no recording lies there")
-    _warn_if_unused(recordings, rates, units)
+    _warn_if_overruled(recordings, rates, units)
     return spelt_alike([_completed(each, _own(rates, each.path), _own(units, each.path)) for each in recordings])
 
 
-def _warn_if_unused(recordings: list[Recording], rates: Mapping[str, float], units: Mapping[str, str]) -> None:
-    if rates and all(each.rate_hz for each in recordings):
-        warn("`rate_hz` has no effect, because every recording states its own rate")
-    if units and all(all(each.units) for each in recordings):
-        warn("`unit` has no effect, because every recording states its own units")
+def _warn_if_overruled(recordings: list[Recording], rates: Mapping[str, float], units: Mapping[str, str]) -> None:
+    """Where an option neither fills anything in nor agrees with any recording."""
+    given = [(each, _own(rates, each.path), _own(units, each.path)) for each in recordings] if rates or units else []
+    if rates and all(abs((each.rate_hz or rate) / rate - 1) > RATE_TOLERANCE for each, rate, _ in given if rate):
+        warn("`rate_hz` has no effect, because the recordings have clocks that give another rate")
+    pairs = (
+        (own, offered)
+        for each, _, unit in given
+        for own, offered in zip(each.units, given_units(each.channels, unit), strict=True)
+    )
+    if units and not any(offered and own in ("", offered) for own, offered in pairs):
+        warn("`unit` has no effect, because the recordings state other units")
+
+
+def _checked(recording: Recording) -> Recording:
+    """One that a caller has made."""
+    samples, rate_hz = np.asarray(recording.samples, float), recording.rate_hz
+    widths = {samples.shape[1:], (len(recording.channels),), (len(recording.units),)}
+    faults = {
+        "has no samples": not samples.size,
+        "needs a row for each sample, with a column and a unit for each channel": len(widths) > 1,
+        "has a sample that is infinite": np.isinf(samples).any(),
+        "needs one time for each sample": recording.times is not None and len(recording.times) != len(samples),
+        "has an impossible rate": rate_hz is not None and not MIN_RATE_HZ < rate_hz <= MAX_RATE_HZ,
+    }
+    if fault := next((text for text, found in faults.items() if found), None):
+        raise DataError(f"the recording {recording.path!r} {fault}")
+    inside = [
+        each._replace(end=min(each.end, len(samples))) for each in recording.gestures if 0 <= each.start < len(samples)
+    ]
+    if inside != list(recording.gestures):
+        warn(f"the recording {recording.path!r} has gestures beyond its samples, which do not count")
+    elif samples is recording.samples:
+        return recording
+    return replace(recording, samples=samples, gestures=tuple(inside))
 
 
 def is_empty(data: Data) -> bool:
     return isinstance(data, list | tuple) and not data
 
 
-def _read_all(data: Data, seen: set[object]) -> Iterator[Recording]:
+def _read_all(data: Data, seen: set[object], rates: Mapping[str, float]) -> Iterator[Recording]:
     if isinstance(data, Mapping):
         if {"ax", "ay", "az"} <= {channel_name(str(key)) for key in data} and all(map(_is_numbers, data.values())):
             raise DataError("a mapping's keys are labels; to give columns, make a data frame of it")
         yield from (
-            labelled(each, str(label), "the caller") for label, own in data.items() for each in _read_all(own, seen)
+            labelled(each, str(label), "the caller")
+            for label, own in data.items()
+            for each in _read_all(own, seen, rates)
         )
         return
     sources: list[Any] = [data] if _is_one_source(data) else list(data)  # type: ignore[arg-type]
     paths = [located(Path(each)) for each in sources if isinstance(each, str | os.PathLike)]
     known = len(seen)
-    found = list(by_names(read_folders(list_folders(paths, seen))))
+    folders = list_folders(paths, seen)
+    for folder in folders if rates else ():
+        folder.files = [replace(file, given_rate_hz=_own(rates, file.path)) for file in folder.files]
+    found = list(by_names(read_folders(folders)))
     if paths and not found and not known:
         raise DataError(f"{', '.join(map(str, paths))} holds no recording")
     yield from found
     for number, source in enumerate(sources, 1):
         if isinstance(source, Recording):
-            yield source
+            yield _checked(source)
         elif not isinstance(source, str | os.PathLike):
-            yield from read_in_memory(number, source)
+            yield from read_in_memory(number, source, rates.get(""))
 
 
 def _is_one_source(data: Any) -> bool:
@@ -119,9 +155,7 @@ def _completed(recording: Recording, rate_hz: float | None, unit: str | None) ->
         recording = replace(
             recording, rate_hz=recording.rate_hz or rate_hz, units=tuple(own or given for own, given in pairs)
         )
-    if recording.notes.labels.endswith("'s name") and recording.gestures == (
-        Gesture(recording.label or "", 0, len(recording)),
-    ):
+    if recording.notes.named and recording.gestures and not recording.is_stream:
         spans = repetition_spans(recording)
         if len(spans) > 1:
             return replace(recording, gestures=tuple(Gesture(recording.gestures[0].label, *span) for span in spans))

@@ -122,9 +122,9 @@ def _outlines(blank: Classifier, examples: Examples, board: Board) -> dict[str, 
 def _validation(examples: Examples, random: Generator) -> Iterator[tuple[Examples, Examples]]:
     """Whole subjects are held out, if there are several and each gesture is left with an example."""
     subjects, labels = examples.subjects.max() + 1, len(examples.labels)
-    homes = random.permutation(subjects)[examples.subjects] % _FOLDS
+    homes = random.permutation(subjects)[examples.subjects][examples.originals] % _FOLDS
     if subjects < 2 or any(len(set(examples.classes[homes != fold])) < labels for fold in range(_FOLDS)):
-        homes = stratified(examples.classes, _FOLDS, random)
+        homes = stratified(examples.classes, _FOLDS, random, examples.originals)
     validated = 0
     for fold in np.unique(homes):
         if validated < _ENOUGH_VALIDATED and len(set(examples.classes[homes != fold])) == labels:

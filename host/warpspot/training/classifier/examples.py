@@ -11,6 +11,7 @@ from warpspot.model.classifier.features import packed
 from warpspot.model.contract import cut_outs
 from warpspot.model.schema import MAX_LABELS, Contract
 from warpspot.model.stages.gate import MOST_SAMPLES
+from warpspot.recordings.copies import originals
 from warpspot.recordings.recording import FEWEST_SAMPLES, Indices, Recording
 
 MAX_CHANNELS = 24
@@ -24,10 +25,13 @@ class Examples:
     spans: Indices
     classes: Indices
     subjects: Indices  # all alike where they are not known
+    numbers: Indices  # among all examples that were given; one that is made from another has that one's
+    originals: Indices  # the index of the first of its copies
     advice: tuple[str, ...]
 
     def only(self, indices: Indices) -> "Examples":
-        return replace(self, spans=self.spans[indices], classes=self.classes[indices], subjects=self.subjects[indices])
+        names = "spans", "classes", "subjects", "numbers", "originals"
+        return replace(self, **{name: getattr(self, name)[indices] for name in names})
 
     @property
     def pieces(self) -> list[Counts]:
@@ -51,8 +55,9 @@ def collect(recordings: Sequence[Recording], sensor: Contract) -> Examples:
             f"and there are {len(labels)}" + (f": {labels[0]}" if len(labels) == 1 else "")
         )
     subjects = np.unique([recordings[index].subject or "" for index in kept], return_inverse=True)[1]
+    numbers, firsts = np.array(kept), originals([recordings[index].samples for index in kept])
     counts, spans = packed([pieces[index][:MOST_SAMPLES] for index in kept])
-    return Examples(sensor, tuple(labels.tolist()), counts, spans, classes, subjects, tuple(advice))
+    return Examples(sensor, tuple(labels.tolist()), counts, spans, classes, subjects, numbers, firsts, tuple(advice))
 
 
 def _named(paths: list[str], fault: str) -> list[str]:

@@ -30,11 +30,12 @@ _NOISE = 0.02  # of a usual gesture's swing
 _SAMPLED = 400  # examples
 _SMOOTHING_S, _LINGER_S, _PATIENCE_S = 0.12, 0.1, 0.4
 _OPENING = 0.25  # of a weak example's greatest motion
+_STILL = 0.1  # of a strong example's
 _HEADROOM = 1.5  # of the longest example
 
 
-def blank_classifier(examples: Examples, training: Training) -> Classifier:
-    """With its gate and shifts, and the smallest of estimators."""
+def blank_classifier(examples: Examples, gate: Gate, training: Training) -> Classifier:
+    """With its shifts, and the smallest of estimators."""
     extents = np.abs(examples.counts.astype(int)).max(axis=0)
     others = len(examples.labels) - 1
     return Classifier(
@@ -42,7 +43,7 @@ def blank_classifier(examples: Examples, training: Training) -> Classifier:
         sensor=examples.sensor,
         training=training,
         longest=min(math.ceil(_HEADROOM * np.diff(examples.spans).max()), MOST_SAMPLES),
-        gate=_fit_gate(examples),
+        gate=gate,
         shape=None,
         shifts=tuple(min(max(math.ceil(math.log2(1.5 * (each + 1) / LIMIT)), 0), 4) for each in extents),
         statistics=(Statistic("mean", 0, 0, 0),),
@@ -107,7 +108,7 @@ def _sampled(examples: Examples) -> list[Indices]:
     ]
 
 
-def _fit_gate(examples: Examples) -> Gate:
+def fit_gate(examples: Examples) -> Gate:
     from scipy.signal import lfilter
 
     rate_hz = examples.sensor.rate_hz
@@ -117,8 +118,9 @@ def _fit_gate(examples: Examples) -> Gate:
         motion = np.abs(lfilter([1, -1], [1, follow - 1], piece[:, :3] - piece[0, :3], axis=0)).sum(axis=1)
         peaks.append(motion.max())
         lengths.append(np.ptp(np.flatnonzero(motion >= _OPENING * motion.max())) + 1)
-    # A class of stillness would open the gate to noise, so the weakest that counts is half the median.
-    threshold = _OPENING * max(np.percentile(peaks, 10), np.median(peaks) / 2)
+    # Examples of stillness would open the gate to noise, so they do not count, nor does any below half the median.
+    moving = [each for each in peaks if each >= _STILL * np.percentile(peaks, 90)]
+    threshold = _OPENING * max(np.percentile(moving, 10), np.median(moving) / 2)
     shortest = min(np.percentile(lengths, 5) / 2, rate_hz)
     linger, patience = max(1, round(_LINGER_S * rate_hz)), max(2, round(_PATIENCE_S * rate_hz))
     fewest = min(max(round(shortest), FEWEST_SAMPLES), MOST_SAMPLES)

@@ -37,15 +37,15 @@ _REWARD, _PENALTY, _HEAD_START = 3, 4, 1.5
 _USUAL_SHARE, _SHARES = 0.5, np.linspace(0.2, 0.9, 15)  # of a perfect score, for a threshold
 _LONGEST_PERFECT = 40  # steps; a longer gesture need not last longer to be sure
 _EVERYDAY_HOURS = 2
+_ENOUGH_BACKGROUND_S = 60
 
 
 def fit_detector(
     recordings: Sequence[Recording], sensor: Contract, board: Board, seed: int, wishes: Wishes
 ) -> Detector:
     random, segments = np.random.default_rng(seed), gather(recordings, sensor)
-    blank = _outline(
-        segments, board, Training("auto", board.name, seed, tuple(np.bincount(segments.classes).tolist())), wishes
-    )
+    examples = tuple(np.bincount(segments.classes).tolist())
+    blank = _outline(segments, board, Training("auto", board.name, seed, examples, _advice(segments)), wishes)
     factor, lookahead = blank.step, blank.decoder.lookahead
 
     counts, targets = augmented_stream(
@@ -66,6 +66,16 @@ def fit_detector(
     decoder = replace(blank.decoder, reward=_within(_REWARD * unit), penalty=_within(_PENALTY * unit))
     model = replace(blank, decimator=decimator, layers=layers, decoder=decoder)
     return _with_thresholds(model, segments, wishes, random).checked()
+
+
+def _advice(segments: Segments) -> tuple[str, ...]:
+    idle = (segments.targets == 0).sum() / segments.sensor.rate_hz
+    advice = (
+        f"there {'is no' if idle < 1 else f'are only {idle:.0f} s of'} motion without gestures, "
+        "so synthetic motion stood in for it; "
+        "a few minutes of real everyday motion as `background` are better at preventing false alarms"
+    )
+    return (advice,) if idle < _ENOUGH_BACKGROUND_S else ()
 
 
 def _within(value: float) -> int:
@@ -127,5 +137,5 @@ def _with_thresholds(model: Detector, segments: Segments, wishes: Wishes, random
     share = next((each for each in _SHARES if (alarms[:, 1] > each * perfect[alarms[:, 0]]).sum() <= allowed), None)
     if share is None:
         advice = f"no threshold keeps to {wishes.false_alarms_per_hour:g} false alarms an hour, so the highest is used"
-        return replace(at(_SHARES[-1]), training=replace(model.training, advice=(advice,)))
+        return replace(at(_SHARES[-1]), training=replace(model.training, advice=(*model.training.advice, advice)))
     return at(share)

@@ -7,16 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from warpspot.model.arrays import Counts
-from warpspot.model.contract import conform
+from warpspot.model.contract import labelled_streams
 from warpspot.model.detector.schema import PHASES
 from warpspot.model.schema import Contract
 from warpspot.recordings.recording import Indices, Recording
-from warpspot.recordings.segmenting import moving_span
 from warpspot.training.trainer import check_examples
 
 _CONTEXT_S = 3  # the most that an example takes along on either side
 _BACKGROUND_S, _BACKGROUND_HOP_S = 5, 2
-_LEAD_S = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,18 +37,13 @@ def gather(recordings: Sequence[Recording], sensor: Contract) -> Segments:
     pieces, background, rows = [], [], []
     context, position, rate_hz, cut_outs = round(_CONTEXT_S * sensor.rate_hz), 0, sensor.rate_hz, 0
     for recording in recordings:
-        edges = np.array([each[1:] for each in recording.gestures]).reshape(-1, 2)
-        for stream in conform(recording, sensor):
-            spans, length = np.searchsorted(stream.rows[:-1], edges), len(stream.counts)
-            own = np.flatnonzero(spans[:, 1] > spans[:, 0])
-            marks = np.concatenate([[0], spans[own].ravel(), [length]]) + position
-            if marks[1:].tolist() == [position, position + length, position + length]:
-                marks[1:3] = position + np.array(moving_span(stream.counts, round(_LEAD_S * rate_hz)))
-                cut_outs += 1
-            for at, index in enumerate(own):
+        for stream in labelled_streams(recording, sensor):
+            length = len(stream.counts)
+            marks = position + np.array([0, *(edge for each in stream.gestures for edge in each[1:]), length])
+            cut_outs += stream.has_takes and len(stream.gestures) == 1
+            for at, gesture in enumerate(stream.gestures):
                 before, start, end, after = marks[2 * at : 2 * at + 4].tolist()
-                label = recording.gestures[index].label
-                rows.append((label, start, end, max(before, start - context), min(after, end + context)))
+                rows.append((gesture.label, start, end, max(before, start - context), min(after, end + context)))
             for start, end in marks.reshape(-1, 2).tolist():
                 firsts = range(start, end - round(rate_hz), round(_BACKGROUND_HOP_S * rate_hz))
                 background += [(first, min(end, first + round(_BACKGROUND_S * rate_hz))) for first in firsts]

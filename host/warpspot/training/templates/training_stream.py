@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from warpspot.model.arrays import Counts
-from warpspot.model.contract import conform
+from warpspot.model.contract import labelled_streams
 from warpspot.model.schema import Contract
 from warpspot.recordings.recording import Indices, Recording
 from warpspot.training.trainer import check_examples
@@ -40,13 +40,9 @@ def join(recordings: Sequence[Recording], sensor: Contract, random: np.random.Ge
     pieces, gestures = [], []
     position = 0
     for index in random.permutation(len(recordings)):
-        recording = recordings[index]
-        edges = np.array([(each.start, each.end) for each in recording.gestures]).reshape(-1, 2)
-        for stream in conform(recording, sensor):
-            spans = np.searchsorted(stream.rows[:-1], edges)
+        for stream in labelled_streams(recordings[index], sensor):
             gestures += [
-                (recording.gestures[row].label, *(spans[row] + position + pause))
-                for row in np.flatnonzero(spans[:, 1] > spans[:, 0])
+                (label, start + position + pause, end + position + pause) for label, start, end in stream.gestures
             ]
             pieces.append(np.pad(stream.counts, ((pause, pause), (0, 0)), mode="edge"))
             position += len(pieces[-1])

@@ -31,7 +31,8 @@ def _read_folder(folder: Folder) -> list[Recording] | None:
     """None if the folder belongs to none of them."""
     if files := [(file, match) for file in folder.files if (match := _UWAVE.fullmatch(file.name))]:
         subject = next(iter(re.findall(r"^U\d+", folder.name)), None)
-        return [_example(file, _rows(file, 3), "g", 100.0, match[1], subject, "uWave") for file, match in files]
+        examples = [_example(file, _rows(file, 3), "g", 100.0, match[1], subject, "uWave") for file, match in files]
+        return [replace(each, session=folder.name) for each in examples]  # there is a folder for each day
     files = [(file, match) for file in folder.files if (match := _LETTER.fullmatch(file.name))]
     if files and files[0][0].read().lstrip().startswith(b"START"):
         return [_letter(file, *match.groups()) for file, match in files if match[1] not in _COMMANDS]

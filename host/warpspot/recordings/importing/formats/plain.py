@@ -25,7 +25,7 @@ def read_file(file: File, folder: Folder, sensor: str = "") -> Found:
     if not file.head:
         raise NoRowsError(f"{file.path} is empty")
     with file.open() as stream:
-        sheet = Sheet(read_table(file.path, stream), sensor)
+        sheet = Sheet(read_table(file.path, stream), sensor, file.given_rate_hz)
     if damaged := sheet.table.skipped.get(DAMAGED):
         warn(f"{file.path}: skipped {damaged} of its lines, which were {DAMAGED}")
     named_for_gesture = bool(_NAMED_FOR_GESTURE.match(file.head))

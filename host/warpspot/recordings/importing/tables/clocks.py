@@ -8,7 +8,9 @@ import numpy as np
 from warpspot.errors import DataError
 from warpspot.recordings.importing.tables.table import Table, Values
 from warpspot.recordings.recording import Floats, Indices
+from warpspot.recordings.timing import MAX_RATE_HZ
 from warpspot.recordings.units import SECONDS
+from warpspot.results import warn
 
 _UNITS = ("s", "ms", "us", "ns")
 _PERIODS_S = (0.001, 0.2)  # 5 to 1,000 Hz; outside this, two units would both be plausible
@@ -25,8 +27,11 @@ class Clock(NamedTuple):
     unit: str
 
 
-def read_clock(table: Table, values: Values, unit: str) -> Clock | None:
-    """None if the column only counts the rows, or hardly moves. A few rows at the end may lack a time, and are cut."""
+def read_clock(table: Table, values: Values, unit: str, rate_hz: float | None, motion: list[Values]) -> Clock | None:
+    """None if the column only counts the rows, or hardly moves. A few rows at the end may lack a time, and are cut.
+
+    Where the unit is not stated, a given rate settles it, or else how smooth the columns of `motion` are.
+    """
     if values.dtype != float:
         is_hopeless = len(values) > _JUDGED and np.isnan(dates_in_seconds(values[:1])[0])
         values, unit = dates_in_seconds(values[:1] if is_hopeless else values), "s"
@@ -38,10 +43,10 @@ def read_clock(table: Table, values: Values, unit: str) -> Clock | None:
     if unit not in SECONDS:
         raise DataError(f"{table.path}: {unit!r} is no unit of time; use s, ms, us or ns")
     steps = np.diff(values[:_JUDGED])
-    counts_rows = not unit and len(steps) and (steps == 1).mean() > 0.9 and values[0] < _EPOCH_S[0]
-    if counts_rows or np.count_nonzero(steps) < min(2, len(steps) / 4):
+    if np.count_nonzero(steps) < min(2, len(steps) / 4):
         return None
-    unit = unit or _likely_unit(table, values[0], steps)
+    if not (unit := unit or _likely_unit(table, values[0], steps, rate_hz, motion)):
+        return None
     return Clock(values if SECONDS[unit] == 1 else values * SECONDS[unit], unit)
 
 
@@ -118,17 +123,38 @@ def dates_in_seconds(texts: Values) -> Floats:
     return np.asarray(min(orders, key=np.ptp)[codes] + within)
 
 
-def _likely_unit(table: Table, first: float, steps: Floats) -> str:
+def _likely_unit(table: Table, first: float, steps: Floats, rate_hz: float | None, motion: list[Values]) -> str:
+    """Nothing, for a column that only counts the rows."""
     if not len(rises := steps[steps > 0]):
         return "s"
     step = float(np.sort(rises)[(len(rises) - 1) // 2]) * len(rises) / np.count_nonzero(steps >= 0)
+    if given := [unit for unit in _UNITS if rate_hz and 0.8 < step * SECONDS[unit] * rate_hz < 1.25]:
+        return given[0]
+    if (steps == 1).mean() > 0.9 and first < _EPOCH_S[0]:
+        if rate_hz or not table.titles or not _is_smooth(motion, 10):
+            return ""
+        warn(f"{table.path}: the time rises by 1 a row, and was taken for ms; if it only counts, give `rate_hz`")
+        return "ms"
     plausible = [unit for unit in _UNITS if _PERIODS_S[0] * 0.99 <= step * SECONDS[unit] <= _PERIODS_S[1] * 1.01]
     dated = [unit for unit in _UNITS if _EPOCH_S[0] < first * SECONDS[unit] < _EPOCH_S[1]]
+    fast = [unit for unit in _UNITS[1:] if 1 / MAX_RATE_HZ <= step * SECONDS[unit] < _PERIODS_S[0] * 0.99]
     if step < _PERIODS_S[0]:
         return "s"
+    if fast and (fast == dated or (not dated and len(steps) >= 1000 and _is_smooth(motion, 20))):
+        if fast != dated:
+            warn(
+                f"{table.path}: the motion is so smooth that the time was taken for {fast[0]}; `rate_hz` corrects that"
+            )
+        return fast[0]
     if not plausible and not dated:
         raise DataError(
             f"{table.path}: the time rises by {step:g} a row, in an unclear unit; "
             "write it in the header, as in 'time [ms]'"
         )
     return [*plausible, *dated][0]
+
+
+def _is_smooth(motion: list[Values], rows: int) -> bool:
+    """In this many rows, a hand covers much of its range at the usual rates, and little at a kilohertz."""
+    values = np.nan_to_num(np.column_stack([each[: 10 * _JUDGED] for each in motion]))
+    return len(values) >= 20 * rows and abs(values[rows:] - values[:-rows]).max() < 0.3 * np.ptp(values, axis=0).max()

@@ -28,8 +28,8 @@ _Run = tuple[str, int, int]  # a text, its first row, and the row after its last
 class Sheet:
     """A table, understood. `sensor` is the prefix for bare x, y and z."""
 
-    def __init__(self, table: Table, sensor: str = "") -> None:
-        self.table = table
+    def __init__(self, table: Table, sensor: str = "", given_rate_hz: float | None = None) -> None:
+        self.table, self._given_rate_hz = table, given_rate_hz
         self._columns = understand(table.titles, sensor) if table.titles else guess_columns(table, sensor)
         self._taken: dict[int, str] = {}
         self._channels = self._find_channels()
@@ -90,8 +90,9 @@ class Sheet:
         if len(clocks) > 1:
             self._check_in_step([at for at in clocks if values[at].dtype == float and columns[at].unit in SECONDS])
             clocks.sort(key=lambda at: (-fineness(values[at]), values[at].dtype != float))
+        motion = [values[at] for at in self._channels[:3]]
         for at in clocks:
-            if clock := read_clock(self.table, values[at], columns[at].unit):
+            if clock := read_clock(self.table, values[at], columns[at].unit, self._given_rate_hz, motion):
                 self._taken[at] = f"time in {clock.unit}"
                 return clock
         return None

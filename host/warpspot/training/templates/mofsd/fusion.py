@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from warpspot.evaluation.metrics import Outcome
+from warpspot.evaluation.outcomes import Outcome
 from warpspot.model.arrays import Bytes
 from warpspot.model.contract import conform
 from warpspot.model.event import Event

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from warpspot.errors import WarpspotError
-from warpspot.evaluation.folds import Sets
+from warpspot.evaluation.folds import Folds, Sets
 from warpspot.evaluation.metrics import Metrics, measure
 from warpspot.hardware.target import board_of
 from warpspot.model.schema import Model
@@ -40,7 +40,7 @@ class MofsdTrainer(Trainer):
     def train(self, recordings: Sequence[Recording], output: Path | None) -> Model:
         return self.search_each([recordings], f"{output}.search" if output else None)[0][1]
 
-    def cross_validate(self, plans: Sequence[tuple[Sets, Sets]]) -> list[Metrics]:
+    def cross_validate(self, plans: Sequence[Folds]) -> list[Metrics]:
         searched, results = iter(self.search_each([each for train_sets, _ in plans for each in train_sets])), []
         for _, test_sets in plans:
             folds = [(*next(searched), test) for test in test_sets]
