@@ -86,7 +86,7 @@ def test_the_manual_names_only_commands_options_and_files_that_exist(page):
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         assert set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", line)) <= {
-            name for each in command.params for name in each.opts
+            name for each in command.params for name in each.opts + each.secondary_opts
         }
     for target in re.findall(r"\]\(([^)#]+)", text):
         assert (page.parent / target).exists(), target

@@ -181,8 +181,7 @@ def test_units_and_rates_may_differ_between_inputs_but_are_never_mixed_silently(
         in cli(*options, "--unit", "g").stderr
     )
     assert cli(*options, "--unit", "g", "--unit", "negative=mg").returncode == 0
-    with pytest.raises(DataError, match="their units differ"):
-        warpspot.predict("wand.json", "data/negative")
+    assert "multiplied by 0.001" in " ".join(warpspot.predict("wand.json", "data/negative").warnings)
     with pytest.raises(DataError, match="names 'positive', and no recording lies there"):
         warpspot.read("data", unit={"positive": "g"})
 

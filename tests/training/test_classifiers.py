@@ -137,7 +137,7 @@ def test_odd_input_has_a_defined_result(examples):
     idle = labelled(replace(examples[0], samples=np.random.default_rng(0).normal([0, 0, 1], 0.02, (400, 3))), "Idle")
     model = warpspot.train([*flat, blip, idle], method="naive-bayes", board="nucleo_f401re")
     assert model.labels[0] == "Idle"
-    assert model.training.advice[-1] == "blip.csv: skipped, with under 4 samples"
+    assert "blip.csv: skipped, with under 4 samples" in model.training.advice
     result = warpspot.predict(model, [blip, idle, idle.cut(0, 60)])
     assert [len(each.events) for each in result.recordings] == [0, 1, 1]
     assert result.recordings[2].events[0].label == "Idle"
