@@ -123,21 +123,34 @@ def nearest(quantizer, levels):
     return distances.index(min(distances))
 
 
-def network(layers, inputs):
-    for layer in layers:
+def network(layers, inputs, pasts=None):
+    """`pasts` has a list for each layer, of all that it has been given."""
+    for layer, past in zip(layers, pasts or [[] for _ in layers], strict=True):
+        past.append(inputs)
+        ages = reversed(range(0, layer.copies * layer.spacing, layer.spacing))
+        inputs = [each for age in ages for each in past[max(len(past) - 1 - age, 0)]]
         low, high = (-32768, 32767) if layer is layers[-1] else (0, 255)
         sums = [
             bias + sum(map(operator.mul, unit, inputs)) for unit, bias in zip(layer.weights, layer.biases, strict=True)
         ]
-        inputs = [min(max(each >> 8, low), high) for each in sums]
+        inputs = [min(max(each >> layer.shift, low), high) for each in sums]
     return inputs
+
+
+def leads(outputs, most):
+    return [each - max(max(outputs) - most, outputs[0]) for each in outputs[1:]]
+
+
+def bounded(score):
+    return min(max(score, -30_000), 30_000)
 
 
 def detect(model, counts):
     """A detector's events. A path is its score and its start."""
-    rules, factor, dead = model.decoder, model.step, (-30_000, -math.inf)
+    rules, factor, dead, ends = model.decoder, model.step, (-30_000, -math.inf), 1 + 3 * len(model.labels)
     steps = [levels_at(model, counts, now) for now in range(len(counts) // factor)]
-    events, pending, still = [], None, model.patience
+    steps = list(roots(model, counts)) if model.decimator.baseline else steps
+    events, pending, still, ready, pasts = [], None, model.patience, 0, [[] for _ in model.layers]
     for now, levels in enumerate(steps + steps[-1:] * (rules.lookahead + rules.window)):
         if now == 0:
             rest, taps = levels, [[level << 7] * len(model.taps) for level in levels]
@@ -151,24 +164,40 @@ def detect(model, counts):
         ]
         moved = max(abs(a - b) for a, b in zip(levels, rest, strict=True)) > model.calm
         rest, still, named = (levels if moved else rest), (0 if moved else still + 1), now - rules.lookahead
-        outputs = network(model.layers, [tap >> 7 for chain in taps for tap in chain])
-        reference = max(max(outputs) - rules.reward, outputs[0])
-        for label, own in enumerate(paths):
-            best = [max(pair, key=lambda path: path[0]) for pair in zip([(0, named), *own], own, strict=False)]
-            gains = [min(max(each - reference, -rules.penalty), rules.reward) for each in outputs[1 + 3 * label :][:3]]
-            own[:] = [
-                (min(max(score + gain, -30_000), 30_000), start)
-                for (score, start), gain in zip(best, gains, strict=True)
-            ]
-            if still >= model.patience or not 0 <= named < len(steps):
+        if still < model.patience:
+            outputs = network(model.layers, [tap >> 7 for chain in taps for tap in chain], pasts)
+        for label, (own, (threshold, weight, shortest, longest)) in enumerate(zip(paths, rules.rules, strict=True)):
+            if still >= model.patience or not ready <= named < len(steps):
                 own[:] = [dead] * 3
-            if own[-1][0] > max(rules.thresholds[label], pending[3] if pending else 0):
-                pending = model.labels[label], own[-1][1], named + 1, own[-1][0]
-        if pending and named + 1 - pending[2] >= rules.window:
-            (label, start, end, score), pending = pending, None
+                continue
+            own[:] = [dead if rules.endings and named - path[1] >= longest else path for path in own]
+            best = [max(pair, key=lambda path: path[0]) for pair in zip([(0, named), *own], own, strict=False)]
+            gains = [max(each, -rules.penalty) for each in leads(outputs[:ends], rules.reward)[3 * label :][:3]]
+            own[:] = [(bounded(score + gain), start) for (score, start), gain in zip(best, gains, strict=True)]
+            total, start = own[-1]
+            score = bounded((total * weight >> 8) + (leads(outputs[ends:], rules.lead)[label] if rules.lead else 0))
+            if shortest <= named + 1 - start <= longest and score > max(threshold, pending[3] if pending else 0):
+                pending, record, rose = (model.labels[label], start, named + 1, score), total, named
+            elif pending and pending[:2] == (model.labels[label], start) and total > record:
+                record, rose = total, named
+        if pending and named - rose >= rules.window:
+            (label, start, end, score), pending, ready = pending, None, named + 1 + rules.cool_down
             events.append(Event(label, start * factor, end * factor, min((now + 1) * factor, len(counts)) - 1, score))
             paths = [[path if path[1] >= end - 1 else dead for path in own] for own in paths]
     return events
+
+
+def roots(model, counts):
+    means = None
+    for first in range(0, len(counts) - model.step + 1, model.step):
+        sums = list(map(sum, zip(*counts[first : first + model.step].tolist(), strict=True)))
+        means = means or [16 * each for each in sums]
+        means = [mean + (16 * each - mean >> model.decimator.baseline) for each, mean in zip(sums, means, strict=True)]
+        changes = [
+            ((min(max(total - mean // 16, each.low), each.high) - each.low) * each.gain >> 16) - 32768
+            for total, mean, each in zip(sums, means, model.decimator.scalings, strict=True)
+        ]
+        yield [128 + int(math.copysign(math.isqrt(abs(each) // 2), each)) for each in changes]
 
 
 def levels_at(model, counts, step):

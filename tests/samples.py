@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec import structs
 from warpspot import Recording, synthetic_motion, train
 from warpspot.model.classifier.forest import Forest
 from warpspot.model.classifier.schema import MEASURES, Bayes, Classifier, Linear, Perceptron, Shape, Statistic
-from warpspot.model.detector.schema import Decoder, Detector
+from warpspot.model.detector.schema import Decoder, Detector, Ending
 from warpspot.model.schema import Channel, Contract, Training
 from warpspot.model.stages.decimator import Decimator, Scaling
 from warpspot.model.stages.gate import Gate
@@ -86,13 +87,38 @@ def random_detector(seed, *, channels=3, labels=3, taps=5, hidden=(9, 6)):
     random, shell = np.random.default_rng(seed), random_templates(seed, channels=channels, spotters=labels)
     reward, penalty = random.choice([3, 40, 2000], 2).tolist()
     thresholds, (lookahead, window) = nested(random.integers(0, reward, labels)), random.integers(0, 5, 2).tolist()
+    decoder, decimator = Decoder(reward, penalty, thresholds, lookahead, window), shell.decimator
+    layers = random_layers(random, channels * taps, [*hidden, 1 + 3 * labels])
+    if seed % 3:  # the others are like those of the first release
+        endings = [
+            (random.choice([38, 256, 700]), random.integers(0, 5), random.choice([4, 9, 200])) for _ in thresholds
+        ]
+        decoder = structs.replace(
+            decoder,
+            endings=tuple(Ending(*map(int, each)) for each in endings),
+            lead=reward,
+            sensitivities=nested(random.choice([70, 100, 400], labels)),
+            cool_down=int(random.choice([0, 0, 3])),
+        )
+        decimator, sizes = structs.replace(decimator, baseline=int(random.integers(1, 5))), [*hidden, decoder.outputs]
+        reads = [(channels * taps, 1), *((each, int(random.integers(1, 4))) for each in hidden)]
+        layers = tuple(
+            structs.replace(
+                random_layers(random, width * copies, [units])[0],
+                shift=int(random.integers(5, 9)),
+                copies=copies,
+                spacing=int(random.integers(1, 4)),
+            )
+            for units, (width, copies) in zip(sizes, reads, strict=True)
+        )
     return Detector(
-        **{name: getattr(shell, name) for name in ("labels", "sensor", "training", "decimator")},
+        **{name: getattr(shell, name) for name in ("labels", "sensor", "training")},
+        decimator=decimator,
         taps=nested(random.integers(0, 4, taps)),
         calm=3,
         patience=int(random.integers(2, 40)),
-        layers=random_layers(random, channels * taps, [*hidden, 1 + 3 * labels]),
-        decoder=Decoder(reward, penalty, thresholds, lookahead, window),
+        layers=layers,
+        decoder=decoder,
     ).checked()
 
 

@@ -3,7 +3,7 @@
 python tools/benchmark_auto.py DATA UWAVE.zip
 
 DATA holds actrectut/subject1.csv, sony/gestures-dataset.zip, opportunity/S3-ADL3.npz,
-skoda/skoda_left_14hz_pca3.npz and magic-wand.
+skoda/skoda_left_14hz_pca3.npz, motion/taps.npz and motion/falls.npz.
 """
 
 import sys
@@ -61,26 +61,41 @@ def few_examples(source, examples, noise, hand, wrist):
         later = [each for each in own if each.label in trained and each not in first]
         others = [each for each in own if each.label not in trained]
         quiet = [turned(each, gravity) for each in (hand.cut(cut, len(hand)), wrist)]
-        tests.append([in_a_row(later, random, noise), in_a_row(others, random, noise), *quiet])
+        strangers = [each for each in examples if each.label in trained and each.subject != subject and len(each) > 1]
+        tests.append([*(in_a_row(each, random, noise) for each in (later, others, strangers[::7])), *quiet])
     for title, sets in [("with background", train_sets), ("without", [each[:-1] for each in train_sets])]:
         results = [outcomes(model, test) for model, test in zip(TRAINER.fit_each(sets), tests, strict=True)]
         for name, part in [("all users", results), ("users 1-5", results[:5]), ("users 6-8", results[5:])]:
             fired = sum(len(each[1].events) for each in part) / sum(len(each[1].recording.gestures) for each in part)
             print(
                 f"{source}, {title}, {name}: recall {measure([each[0] for each in part]).recall:.1%}, "
-                f"{per_hour([one for each in part for one in each[2:]]):.1f} false alarms/h, untrained fire {fired:.0%}"
+                f"strangers {measure([each[2] for each in part]).recall:.1%}, "
+                f"{per_hour([one for each in part for one in each[3:]]):.1f} false alarms/h, untrained fire {fired:.0%}"
             )
 
 
-def magic_wand(folder):
-    recordings = warpspot.read(folder, rate_hz=25, unit={"": "g", "negative": "mg"})
-    users = sorted({each.subject for each in recordings if each.gestures})
-    models = TRAINER.fit_each([[each for each in recordings if each.subject != user] for user in users])
-    for user, model in zip(users, models, strict=True):
-        own = [each for each in recordings if each.subject == user and each.gestures]
-        result = measure(outcomes(model, [in_a_row(own, np.random.default_rng(0), 0.01)]))
-        found = ", ".join(f"{label} {each.found} of {each.gestures}" for label, each in result.labels.items())
-        print(f"magic-wand without {user}: {found}; precision {result.precision:.1%}")
+def people_left_out(path, groups, renamed=str, **options):
+    """The archive has samples `x`, and for each its label's number `y`, its `recording` and its `subject`."""
+    data, recordings = dict(np.load(path)), []
+    names = ["", *map(renamed, data["labels"].tolist())]
+    for rows in np.split(np.arange(len(data["y"])), np.flatnonzero(np.diff(data["recording"])) + 1):
+        gestures, subject = labelled_runs(names[each] for each in data["y"][rows]), str(data["subject"][rows[0]])
+        samples = data["x"][rows, :3].astype(float)
+        recordings.append(
+            Recording(path.stem, AXES, ("g",) * 3, samples, float(data["rate_hz"]), None, gestures, subject)
+        )
+    people = sorted({each.subject for each in recordings})
+    tests = [[each for each in recordings if each.subject in people[first::groups]] for first in range(groups)]
+    models = trainer_for(options).fit_each([[each for each in recordings if each not in test] for test in tests])
+    result = measure([each for model, test in zip(models, tests, strict=True) for each in outcomes(model, test)])
+    print(
+        f"{path.stem}, people left out, {options}: event F1 {result.event_f1:.3f}, recall {result.recall:.1%}, "
+        f"precision {result.precision:.1%}, {result.false_alarms_per_hour:.1f} false alarms/h"
+    )
+
+
+def fall_or_none(label):
+    return "fall" * label.startswith("fall")
 
 
 def stream(title, samples, codes, null, rate_hz, board):
@@ -100,7 +115,9 @@ def main(data, uwave):
     wrist = Recording("wrist", AXES, ("mg",) * 3, opportunity["x"][:, :3] * 1.0, 30)
     few_examples("Sony", warpspot.read(data / "sony/gestures-dataset.zip"), 0.1, hand, wrist)
     few_examples("uWave", warpspot.read(uwave), 0.01, hand, wrist)
-    magic_wand(data / "magic-wand")
+    people_left_out(data / "motion/taps.npz", 3)
+    people_left_out(data / "motion/falls.npz", 4, fall_or_none)
+    people_left_out(data / "motion/falls.npz", 4, fall_or_none, wishes=warpspot.Wishes(15))
     skoda = np.load(data / "skoda/skoda_left_14hz_pca3.npz")
     stream("Skoda", skoda["x"], skoda["y"], 32, 14, "uno")
     stream("OPPORTUNITY", opportunity["x"], opportunity["y"], 0, 30, "mega2560")

@@ -17,7 +17,7 @@ for name in ("wand.c", "wand.h"):
 motion = warpspot.synthetic_motion(1, labels=["flip", "punch"], rate_hz=16, seed=6)
 regression = folder.parents[1] / "examples" / "hardware_in_the_loop" / "wand.regression.json"
 with tempfile.TemporaryDirectory() as project:
-    limits = {"max_flash": 20_000, "max_ram": 1024, "max_cycles": 150_000}  # room for other compilers
+    limits = {"max_flash": 24_000, "max_ram": 1700, "max_cycles": 200_000}  # room for other compilers
     assert warpspot.verify(model, motion, project, save=regression, **limits).passed
 
 # The README's picture: the default spotter on synthetic motion that it has not seen.

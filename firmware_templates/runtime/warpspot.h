@@ -5,7 +5,7 @@
 
 #include "warpspot_port.h"
 
-#define WARPSPOT_RUNTIME_VERSION 1
+#define WARPSPOT_RUNTIME_VERSION 2
 
 /* Times count samples from 0 and wrap at 2^32. */
 typedef struct {

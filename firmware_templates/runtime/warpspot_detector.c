@@ -1,5 +1,7 @@
 #include "warpspot_detector.h"
 
+#include <string.h>
+
 #define MODEL(field) WARPSPOT_READ(uint8_t, detector->model->field)
 #define TABLE(type, field) WARPSPOT_READ_POINTER(type, detector->model->field)
 #define FRACTION 7
@@ -17,8 +19,8 @@ static void settle(warpspot_detector_t *detector) {
     detector->still = MODEL(patience);
 }
 
-/* Moves the levels into the taps, and gives the place after the network's inputs. */
-static uint8_t *remember(const warpspot_detector_t *detector) {
+/* Moves the levels into the taps, which are the network's inputs. */
+static void remember(const warpspot_detector_t *detector) {
     const uint8_t *level = detector->levels;
     uint8_t *input = detector->signals;
     int16_t *tap = detector->taps;
@@ -34,7 +36,31 @@ static uint8_t *remember(const warpspot_detector_t *detector) {
             before = own;
         }
     }
-    return input;
+}
+
+static void run_network(warpspot_detector_t *detector) {
+    const warpspot_layer_t *layer = TABLE(warpspot_layer_t, layers);
+    uint8_t *oldest = detector->history;
+    for (uint8_t left = MODEL(layer_count); --left;) {
+        const uint16_t units = WARPSPOT_READ(uint16_t, layer->units);
+        uint8_t *newest = oldest + WARPSPOT_READ(uint8_t, layer[1].reach) * units;
+        memmove(oldest, oldest + units, (size_t)(newest - oldest));
+        warpspot_layer(layer++, detector->signals, newest, 0);
+        for (uint8_t *past = newest; !detector->has_history && past != oldest;) {
+            past--; /* at first, the past is like the present */
+            *past = past[units];
+        }
+        const uint16_t stride = (uint16_t)(WARPSPOT_READ(uint8_t, layer->spacing) * units);
+        for (uint8_t *input = detector->signals;; input += units, oldest += stride) {
+            memmove(input, oldest, units);
+            if (oldest == newest) {
+                break;
+            }
+        }
+        oldest += units;
+    }
+    warpspot_layer(layer, detector->signals, 0, detector->decoder.outputs);
+    detector->has_history = true;
 }
 
 static bool is_awake(warpspot_detector_t *detector) {
@@ -52,24 +78,22 @@ static bool is_awake(warpspot_detector_t *detector) {
     return detector->still < MODEL(patience);
 }
 
-static bool step(warpspot_detector_t *detector, warpspot_event_t *event) {
+WARPSPOT_OUT_OF_LINE bool step(warpspot_detector_t *detector, warpspot_event_t *event) {
     const uint8_t lookahead = MODEL(lookahead);
     if (!detector->steps) {
         settle(detector);
     }
-    uint8_t *hidden = remember(detector);
+    remember(detector);
     const bool awake = is_awake(detector);
-    detector->outputs[0] = detector->decoder.top = 0;
+    detector->decoder.outputs[0] = detector->decoder.top = 0;
     if (awake) {
-        warpspot_network(TABLE(warpspot_layer_t, layers), MODEL(layer_count), detector->signals,
-                         hidden, detector->outputs);
-        warpspot_decoder_weigh(&detector->decoder, &detector->model->rules, detector->outputs);
+        run_network(detector);
+        warpspot_decoder_weigh(&detector->decoder, &detector->model->rules);
     }
     detector->steps = (uint8_t)(detector->steps + (detector->steps <= lookahead));
     const bool running = awake && detector->steps > lookahead && detector->repeats <= lookahead;
     warpspot_decoder_t *decoder = &detector->decoder;
-    if (!warpspot_decoder_update(decoder, &detector->model->rules, running ? detector->outputs : 0,
-                                 event)) {
+    if (!warpspot_decoder_update(decoder, &detector->model->rules, running, event)) {
         return false;
     }
     const uint8_t decimation = MODEL(decimation);
@@ -89,8 +113,8 @@ bool warpspot_detector_update(warpspot_detector_t *detector, const int16_t *samp
         return false;
     }
     detector->phase = 0;
-    warpspot_levels(TABLE(warpspot_scaling_t, scalings), detector->sums, detector->levels,
-                    MODEL(channel_count));
+    WARPSPOT_READ_FUNCTION(warpspot_front_end_t, detector->model->front_end)(
+        detector->sums, detector->levels, !detector->steps);
     return step(detector, event);
 }
 

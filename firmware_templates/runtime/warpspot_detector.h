@@ -7,9 +7,13 @@
 #include "warpspot_decoder.h"
 #include "warpspot_network.h"
 
+/* Ends a step; `first` is true of a stream's first. Each model has its own, so that the firmware
+ * holds no other. */
+typedef void warpspot_front_end_t(int32_t *sums, uint8_t *levels, bool first);
+
 /* This and all that it points to are WARPSPOT_FLASH. */
 typedef struct {
-    const warpspot_scaling_t *scalings; /* [channel_count] */
+    warpspot_front_end_t *front_end;
     const uint8_t *shifts; /* [tap_count]; a tap moves 2^-shift of the way to the one before it */
     const warpspot_layer_t *layers;
     warpspot_rules_t rules;
@@ -22,20 +26,21 @@ typedef struct {
     uint8_t lookahead;  /* the network names the step this long ago */
 } warpspot_detector_model_t;
 
-/* All but the pointers must be zero at the start of a stream. */
+/* All but the pointers and the decoder's settings must be zero at the start of a stream. */
 typedef struct {
     const warpspot_detector_model_t *model;
-    int32_t *sums;    /* [channel_count] */
+    int32_t *sums;    /* [channel_count]; with a baseline, as many means follow */
     uint8_t *levels;  /* [2 * channel_count]; the second half is where they came to rest */
     int16_t *taps;    /* [channel_count][tap_count], in 128ths of a level */
-    uint8_t *signals; /* the network's inputs, and then its hidden units */
-    int16_t *outputs;
+    uint8_t *signals; /* the inputs of one layer at a time */
+    uint8_t *history; /* each hidden layer's units, at every step that the next layer reaches */
     warpspot_decoder_t decoder;
     uint32_t samples; /* taken so far */
     uint8_t phase;    /* samples since the last step */
     uint8_t steps;    /* so far, until they pass the lookahead */
     uint8_t still;    /* steps, up to the patience */
-    uint8_t repeats;  /* of the last step, at the end of a stream */
+    bool has_history;
+    uint8_t repeats; /* of the last step, at the end of a stream */
 } warpspot_detector_t;
 
 /* Takes one count per channel. True if it has filled in `event`. */

@@ -70,9 +70,11 @@ typedef int32_t warpspot_products_t;
 #ifdef __GNUC__
 #define WARPSPOT_RARELY(condition) __builtin_expect(condition, 0)
 #define WARPSPOT_INLINE static inline __attribute__((always_inline))
+#define WARPSPOT_OUT_OF_LINE static __attribute__((noinline))
 #else
 #define WARPSPOT_RARELY(condition) (condition)
 #define WARPSPOT_INLINE static inline
+#define WARPSPOT_OUT_OF_LINE static
 #endif
 
 #if - 3 >> 1 != -2

@@ -1,3 +1,4 @@
+from .api.adjust import adjust as adjust
 from .api.build import build as build
 from .api.capture import capture as capture
 from .api.choose import choose as choose

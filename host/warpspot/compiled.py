@@ -23,3 +23,9 @@ def kernel(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """For what kernels call in their loops. It cannot allocate, which spares it the counting of references."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))  # type: ignore[call-overload]
+
+
+def helper(function: Function) -> Function:
+    """For what only kernels call. Python cannot, which spares much of the compiling."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))  # type: ignore[call-overload]

@@ -44,7 +44,7 @@ def replayed(folder, board, model, streams):
 @pytest.mark.parametrize(("board", "seed", "shape"), [
     *((board, 1, {}) for board in BOARDS),
     ("mega2560", 2, {"channels": 15, "taps": 19, "labels": 11, "hidden": (8,)}),
-    *(("native", seed, {"channels": 1, "labels": 1 + seed % 3}) for seed in (5, 8)),
+    *(("native", seed, {"channels": 1, "labels": 1 + seed % 3}) for seed in (3, 5, 8)),
 ])  # fmt: skip
 def test_a_detector_that_fires_all_the_time(tmp_path, board, seed, shape):
     model = random_detector(seed, **shape)

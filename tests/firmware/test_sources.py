@@ -69,7 +69,7 @@ def test_a_cpp_program_links_with_the_c_runtime(folder):
 
 def test_a_model_does_not_compile_with_another_runtime(folder):
     header = folder / "warpspot.h"
-    header.write_text(header.read_text().replace("RUNTIME_VERSION 1", "RUNTIME_VERSION 0"))
+    header.write_text(header.read_text().replace("RUNTIME_VERSION 2", "RUNTIME_VERSION 0"))
     assert "another version of the warpspot runtime" in compile_all(folder, "cc").stderr
 
 

@@ -80,7 +80,7 @@ def test_lowering_keeps_the_answers(blobs, estimator, labels):
 def test_each_of_the_seven_shrinks_to_its_board_and_verifies(tmp_path, method, board):
     train_set = cut_out(60, 1, noise_g=0.8, tilt_degrees=40)  # hard enough to grow large trees
     model = warpspot.train(train_set, method=method, board=board)
-    assert warpspot.evaluate(cut_out(10, 2, noise_g=0.8, tilt_degrees=40), model=model).accuracy > 0.5
+    assert warpspot.evaluate(cut_out(60, 2, noise_g=0.8, tilt_degrees=40), model=model).accuracy > 0.5
     result = warpspot.verify(model, train_set[:6], tmp_path, board=board)
     assert result.passed
     assert result.events == 6

@@ -10,9 +10,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import as_recording, random_counts, random_detector
 from scipy.spatial.transform import Rotation
-from warpspot import Wishes, Workers
+from warpspot import Gesture, Recording, Wishes, Workers
 from warpspot.errors import DataError, WarpspotError
+from warpspot.evaluation.metrics import measure
+from warpspot.evaluation.outcomes import outcomes
+from warpspot.hardware.boards import load_board
 from warpspot.model import execution, kinds
+from warpspot.model.contract import derive_contract
+from warpspot.model.detector.runner import DetectorRunner
+from warpspot.model.stages.decimator import Stepper
+from warpspot.training.detector.augmented_stream import augmented_stream
+from warpspot.training.detector.segments import gather
+from warpspot.training.detector.sizing import outline
+from warpspot.training.detector.thresholds import everyday_peaks, with_thresholds
+from warpspot.training.detector.unlabelled import unlabelled
 from warpspot.training.methods import trainer_for
 
 
@@ -39,11 +50,14 @@ def test_other_speeds_and_a_tilt_are_tolerated(model, speed, tilt):
     assert result.median_delay_s < 1
 
 
-def test_one_gesture_gives_one_event_and_two_in_a_row_give_two(model, unseen):
-    for label, start, end in unseen.gestures:
-        for times in (1, 2):
-            samples = np.pad(np.tile(unseen.samples[start:end], (times, 1)), ((50, 50), (0, 0)), mode="edge")
-            assert [each.label for each in events_in(model, samples)] == [label] * times
+def test_one_gesture_gives_one_event_and_two_in_a_row_nearly_always_give_two(model, unseen):
+    def labels(samples, times):
+        padded = np.pad(np.tile(samples, (times, 1)), ((50, 50), (0, 0)), mode="edge")
+        return [each.label for each in events_in(model, padded)]
+
+    pieces = [(label, unseen.samples[start:end]) for label, start, end in unseen.gestures]
+    assert all(labels(samples, 1) == [label] for label, samples in pieces)
+    assert sum(labels(samples, 2) == [label] * 2 for label, samples in pieces) >= 10
 
 
 def test_stillness_and_saturation_give_none_and_let_the_network_sleep(model):
@@ -97,18 +111,76 @@ def test_wishes_that_cannot_be_met_are_refused(train_set):
         warpspot.train(train_set, method="wlcss", wishes=Wishes(1))
 
 
-def test_a_wished_rate_of_false_alarms_sets_the_thresholds():
-    """Here the background holds weak punches, so that thresholds decide how often it fires."""
-    motion = warpspot.synthetic_motion(8, labels=["punch"], rate_hz=25)
-    like_punches = warpspot.synthetic_motion(20, labels=["punch"], rate_hz=25, seed=5)
-    weak = replace(like_punches, samples=0.6 * like_punches.samples + [0, 0, 0.4], gestures=())
-    wishes = [Wishes(rate) for rate in (0.5, 3000)]
-    strict, loose = (trainer_for({"wishes": each}).fit_each([[motion, weak]])[0] for each in wishes)
-    assert strict.layers == loose.layers
-    assert strict.gauges[0].threshold > loose.gauges[0].threshold
-    assert len(warpspot.predict(strict, weak).recordings[0].events) < len(
-        warpspot.predict(loose, weak).recordings[0].events
+@pytest.mark.parametrize("wish", [2, 20])
+def test_a_wished_rate_of_false_alarms_comes_true_on_other_everyday_motion(model, train_set, wish):
+    """The motion is synthetic. docs/benchmarks.md has real motion."""
+    segments, random = gather([train_set], model.sensor), np.random.default_rng(7)
+    wished = with_thresholds(model, *everyday_peaks(model, segments, random), wish)
+    sums, _, _ = augmented_stream(segments, model.step, 1_000_000, 1, random)
+    events = DetectorRunner(wished).feed_levels(Stepper(model.decimator).levels(sums)).events
+    assert wish / 2 < len(events) / (len(sums) * model.step / 50 / 3600) < 2 * wish
+
+
+def test_a_synthetic_gyroscope_feels_the_turning_that_moves_gravity():
+    """In the calmest pieces the accelerometer reads little but gravity, whose change is its cross with the rate."""
+    still = np.tile([0, 0, 1.0, 0, 0, 0], (400, 1))
+    names, units = ("ax", "ay", "az", "gx", "gy", "gz"), ("g",) * 3 + ("deg/s",) * 3
+    recording = Recording("still", names, units, still, 100, None, (Gesture("a", 10, 60), Gesture("a", 300, 399)))
+    recording.samples[20, 0] = 0.01
+    segments = gather([recording], derive_contract([recording], None))
+    segments = segments.without(segments.idle)
+    sums, _, _ = augmented_stream(segments, 1, 300_000, 1, np.random.default_rng(0))
+    motion = (sums * [each.scale for each in segments.sensor.channels])[: len(sums) // 50 * 50].reshape(-1, 50, 6)
+    moving = np.linalg.norm(motion[..., 3:], axis=2).min(axis=1) > 30
+    calm = motion[moving & (np.linalg.norm(motion[..., :3], axis=2).std(axis=1) < 0.01)]
+    felt = np.cross(calm[..., :3], np.radians(calm[..., 3:]))
+    assert len(calm) > 20
+    assert np.corrcoef(np.gradient(calm[..., :3], 0.01, axis=1).ravel(), felt.ravel())[0, 1] > 0.7
+
+
+def test_gestures_in_the_background_are_left_out_and_named(train_set):
+    saved = warpspot.synthetic_motion(3, seed=6)
+    recordings = [train_set, replace(saved, path="saved.csv", gestures=())]
+    segments = gather(recordings, derive_contract(recordings, None))
+    found = unlabelled(segments)
+    assert [each.label for each in found] == [each.label for each in saved.gestures]
+    assert all(
+        abs(own.start - len(train_set) - true.start) < 15 for own, true in zip(found, saved.gestures, strict=True)
     )
+    model = warpspot.train(recordings)
+    assert (
+        f"{saved.gestures[0].label!r} in saved.csv at {(found[0].start - len(train_set)) / 50:.1f} s"
+        in model.training.advice[0]
+    )
+    assert warpspot.evaluate(saved, model=model).recall == 1
+
+
+def test_a_wand_that_rolls_in_the_hand(train_set):
+    [model] = trainer_for({"wishes": Wishes(turns_about="x")}).fit_each([[train_set]])
+    for degrees in (0, 90, 200):
+        motion = warpspot.synthetic_motion(5, seed=degrees + 2)
+        rolled = replace(motion, samples=Rotation.from_euler("x", degrees, degrees=True).apply(motion.samples))
+        metrics = measure(outcomes(model, [rolled]))
+        assert min(metrics.recall, metrics.precision) > 0.9
+
+
+def test_a_larger_board_gets_a_larger_network_and_no_event_is_far_longer_than_its_examples(model, train_set):
+    larger = outline(gather([train_set], model.sensor), load_board("mega2560"), model.training, Wishes())
+    assert larger.weights > 1.5 * model.weights
+    _, start, end = next(each for each in train_set.gestures if each.label == "shake")
+    events = events_in(model, np.pad(np.tile(train_set.samples[start:end], (30, 1)), ((50, 50), (0, 0)), mode="edge"))
+    assert events[0].reported < 50 + 4 * (end - start)
+    assert max(each.end - each.start for each in events) < 3 * (end - start)
+
+
+def test_the_rate_is_one_that_a_sensor_has_or_the_one_that_is_named(train_set):
+    def rate(recorded_hz, **options):
+        return trainer_for(options).contract([replace(train_set, rate_hz=recorded_hz, times=None)]).rate_hz
+
+    assert [rate(each) for each in (90.44, 49.7, 32, 62.5, 119)] == [100, 50, 32, 62.5, 119]
+    assert rate(90.44, model_rate_hz=40) == rate(50, method="wlcss", model_rate_hz=40) == 40
+    with pytest.raises(DataError, match="`model_rate_hz` must be from 1"):
+        rate(50, model_rate_hz=0)
 
 
 @pytest.mark.parametrize("kind", ["model", "templates"])

@@ -8,8 +8,8 @@ import reference
 from scipy.special import log_softmax
 from warpspot.model.stages.network import Network
 from warpspot.training.network.augmenting import Variation, rotations, varied
-from warpspot.training.network.fitting import backpropagate, fit_weights
-from warpspot.training.network.rounding import rounded
+from warpspot.training.network.fitting import Learner, cross_entropy_slopes, fit_weights, odds_of
+from warpspot.training.network.rounding import UNIT, blank_layers, rounded
 
 NONE = Variation(tilt_degrees=0, speed=0, warp=0, vigour=0, skew=0, crop=0)
 
@@ -21,19 +21,23 @@ def outputs(layers, inputs):
 
 
 def test_the_gradients_are_the_slopes_of_the_loss():
+    """The middle layer reads three copies, two rows apart."""
     random = np.random.default_rng(0)
-    layers = [(random.normal(size=shape), random.normal(size=shape[1])) for shape in [(5, 7), (7, 6), (6, 3)]]
-    inputs, targets = random.normal(size=(9, 5)), random.dirichlet(np.ones(3), 9)
-    gradients = [(np.empty_like(matrix), np.empty_like(biases)) for matrix, biases in layers]
-    backpropagate(layers, inputs, targets, gradients)
-    for values, slopes in zip(sum(layers, ()), sum(gradients, ()), strict=True):
+    learner, spacings = Learner([(5, 7), (21, 6), (6, 3)], 0.01, 0, random), [1, 2, 1]
+    inputs, classes = random.normal(size=(13, 5)).astype(np.float32), random.integers(-1, 3, 9)
+    errors = odds_of(learner.forward(inputs, spacings))
+    cross_entropy_slopes(errors, classes, 0.3)
+    learner.backward(errors)
+    targets = (0.7 * np.eye(3)[classes] + 0.1) * (classes >= 0)[:, None]
+    learner.layers = [tuple(each.astype(float) for each in layer) for layer in learner.layers]
+    for values, slopes in zip(sum(learner.layers, ()), sum(learner.gradients, ()), strict=True):
         for place in np.ndindex(values.shape):
             losses = []
             for change in (1e-6, -2e-6):
                 values[place] += change
-                losses.append(-(targets * log_softmax(outputs(layers, inputs), axis=1)).sum())
+                losses.append(-(targets * log_softmax(learner.forward(inputs, spacings), axis=1)).sum())
             values[place] += 1e-6
-            assert slopes[place] == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-5)
+            assert slopes[place] == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-4)
 
 
 @pytest.fixture(scope="module")
@@ -53,10 +57,10 @@ def test_fitting_learns_what_no_line_can(fitted):
 
 def test_rounding_keeps_the_odds_in_the_unit_that_it_states(fitted):
     weights, inputs, _ = fitted
-    layers, unit = rounded(weights, inputs)
+    layers = rounded(weights, inputs, blank_layers(2, [12, 2]))
     whole = Network(layers).run(inputs)
     assert whole[:20].tolist() == [reference.network(layers, row) for row in inputs[:20].tolist()]
-    assert np.abs(np.diff(whole) - unit * np.diff(outputs(weights, inputs))).mean() < 1
+    assert np.abs(np.diff(whole) - UNIT * np.diff(outputs(weights, inputs))).mean() < 1
 
 
 def copies(**variation):

@@ -11,7 +11,14 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-_RENAMED = {"rate_hz": "rate", "false_alarms_per_hour": "false_alarms", "max_delay_s": "max_delay", "real_time": "fast"}
+_RENAMED = {
+    "rate_hz": "rate",
+    "false_alarms_per_hour": "false_alarms",
+    "max_delay_s": "max_delay",
+    "model_rate_hz": "model_rate",
+    "cool_down_s": "cool_down",
+    "real_time": "fast",
+}
 _parameters: set[str] = set()
 
 

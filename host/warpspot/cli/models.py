@@ -83,6 +83,23 @@ def report(
 
 
 @command
+def adjust(
+    model: options.ModelFile,
+    output: options.NewModel,
+    sensitivity: Annotated[
+        list[str] | None,
+        Option(metavar="[LABEL=]PERCENT", help="100 is as trained, more fires sooner, and 0 is off; may be repeated."),
+    ] = None,
+    cool_down: Annotated[float | None, Option(metavar="S", help="No gesture begins this soon after an event.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Make a spotter fire more or less readily, without training again."""
+    percents = options.by_name("--sensitivity", sensitivity, float)
+    adjusted = warpspot.adjust(model, output, sensitivity=percents, cool_down_s=cool_down)
+    show(warpspot.summarise(adjusted), json, text.model_summary)
+
+
+@command
 def front(
     model: options.ModelFile,
     everything: Annotated[bool, Option("--all", help="Not only the best for each number of channels.")] = False,

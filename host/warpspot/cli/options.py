@@ -69,9 +69,17 @@ def _training(
         list[Path] | None, Option(metavar="DATA", help="Motion with no gesture; may be repeated.")
     ] = None,
     reading: Reading,
-    false_alarms: Annotated[float | None, Option(metavar="N", help="For auto spotting: the most per hour.")] = None,
+    model_rate: Annotated[
+        float | None, Option(metavar="HZ", help="The rate at which the device samples.  [default: from the data]")
+    ] = None,
+    false_alarms: Annotated[
+        float | None, Option(metavar="N", help="For auto spotting: how many an hour to aim at.  [default: 2]")
+    ] = None,
     max_delay: Annotated[
-        float | None, Option(metavar="S", help="For auto spotting: from a gesture's end to its event.  [default: 1]")
+        float | None, Option(metavar="S", help="For auto spotting: from a gesture's end to its event.  [default: 0.7]")
+    ] = None,
+    turns_about: Annotated[
+        str | None, Option(metavar="AXIS", help="For auto spotting: x, y, z or any, if it is held at any angle.")
     ] = None,
     criterion: Annotated[str | None, Option(metavar="NAME", help="For mofsd: ur-caim, the default, or ameva.")] = None,
     paper: Annotated[bool, Option("--paper", help="For mofsd: the paper's settings.")] = False,
@@ -84,11 +92,11 @@ def _training(
     workers: Workers,
 ) -> Keywords:
     wishes, search = (
-        warpspot.Wishes(false_alarms, max_delay),
+        warpspot.Wishes(false_alarms, max_delay, turns_about),
         warpspot.Search(criterion, paper, evaluations, checkpoint),
     )
     own = dict(task=task, method=method, board=board, seed=seed, channels=listed(channels), background=background)
-    return dict(own, wishes=wishes, search=search, gate=gate, **reading, **workers)
+    return dict(own, model_rate_hz=model_rate, wishes=wishes, search=search, gate=gate, **reading, **workers)
 
 
 def _target(

@@ -16,7 +16,7 @@ from warpspot.model.file import ModelSource
 from warpspot.model.kinds import resource_use
 from warpspot.model.schema import Model
 
-RUNTIME_VERSION = 1  # WARPSPOT_RUNTIME_VERSION
+RUNTIME_VERSION = 2  # WARPSPOT_RUNTIME_VERSION
 
 # These would collide with the application's own names, or hide a header that Arduino needs.
 _TAKEN_NAMES = ("frame", "hal", "i2c", "live", "math", "recogniser", "replay", "sensor", "string", "text", "time")

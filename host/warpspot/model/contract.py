@@ -21,6 +21,7 @@ from warpspot.recordings.vocabulary import LINEAR, channel_name
 from warpspot.results import warn
 
 FULL_SCALE = 32768
+_COMMON_RATES_HZ = (10, 12.5, 20, 25, 40, 50, 100, 200)
 _AT_LIMIT = 1.01  # a sensor's last count, once converted and rounded, may lie just past its range
 
 
@@ -40,9 +41,14 @@ class LabelledStream(Stream):
 
 
 def derive_contract(
-    recordings: Sequence[Recording], channels: Sequence[str] | None, fastest_hz: float | None = None
+    recordings: Sequence[Recording],
+    channels: Sequence[str] | None,
+    fastest_hz: float | None = None,
+    rate_hz: float | None = None,
 ) -> Contract:
-    """Above `fastest_hz`, the rate is a whole fraction of the recordings', about half as high as that."""
+    """Without `rate_hz`, the rate is the recordings', or `_sensor_rate` of it for a method that has a fastest."""
+    if rate_hz is not None and not 1 <= rate_hz <= 20_000:
+        raise DataError("`model_rate_hz` must be from 1 to 20,000 Hz")
     names = chosen_channels(recordings, channels)
     if len(names) > MAX_CHANNELS:
         raise DataError(f"a model takes at most {MAX_CHANNELS} channels; choose some with `channels`")
@@ -55,13 +61,23 @@ def derive_contract(
         raise DataError("no gesture is labelled; add a label column, or keep examples in <label>/ folders")
     chosen = tuple(_channel(name, recordings) for name in names)
     _check_motion(recordings, names)
-    rate_hz = float(statistics.median_low(rates))
-    if fastest_hz and rate_hz > fastest_hz:
-        rate_hz /= int(2 * rate_hz / fastest_hz)
-    contract = Contract(rate_hz, chosen, measure_gravity(recordings, chosen))
+    recorded_hz = statistics.median_low(rates)
+    rate_hz = rate_hz or (_sensor_rate(recorded_hz, fastest_hz) if fastest_hz else recorded_hz)
+    contract = Contract(float(rate_hz), chosen, measure_gravity(recordings, chosen))
     check_stated_units(recordings, chosen)
     check_gravity(recordings, contract, training=True)
     return contract
+
+
+def _sensor_rate(recorded_hz: float, fastest_hz: float) -> float:
+    """A rate that someone set has whole hertz or whole milliseconds. Any other becomes the nearest common one."""
+    if recorded_hz > fastest_hz:
+        recorded_hz /= int(2 * recorded_hz / fastest_hz)
+    if recorded_hz < _COMMON_RATES_HZ[0] or any(
+        abs(each - round(each)) < 0.01 for each in (recorded_hz, 1000 / recorded_hz)
+    ):
+        return recorded_hz
+    return min(_COMMON_RATES_HZ, key=lambda each: abs(math.log(each / recorded_hz)))
 
 
 def chosen_channels(recordings: Sequence[Recording], wanted: Sequence[str] | None) -> list[str]:

@@ -1,12 +1,7 @@
 """What a model has learned, for the report."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 
-import numpy as np
-
-from warpspot.model.stages.network import Layer
 from warpspot.recordings.recording import Floats
 
 
@@ -17,12 +12,8 @@ class Explanation:
     fronts: dict[str, list[tuple[int, float, bool, int]]] = field(default_factory=dict)  # channels, F1, chosen, number
 
 
-def explain_network(
-    layers: Sequence[Layer], outputs: Sequence[int], inputs_in_time: np.typing.ArrayLike
-) -> Explanation:
-    """`outputs` has one for each label. `inputs_in_time` has a row of the network's inputs for each channel."""
-    weights, inputs = [np.array(each.weights, float) for each in layers], np.asarray(inputs_in_time)
-    slopes, shares = reduce(lambda below, own: own @ below, weights), abs(weights[0]).sum(axis=0)[inputs].sum(axis=1)
-    curves = [(slopes[output] - slopes.mean(axis=0))[inputs].T for output in outputs]
+def explain_slopes(slopes: Floats, channel_weights: Floats) -> Explanation:
+    """`slopes` has a curve in time for each label and channel."""
     caption = "The motion that the network's weights favour"
-    return Explanation([(each - each.mean(axis=0), caption) for each in curves], shares / (shares.sum() or 1))
+    curves = [(each.T - each.mean(axis=1), caption) for each in slopes]
+    return Explanation(list(curves), channel_weights / (channel_weights.sum() or 1))

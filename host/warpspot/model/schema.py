@@ -1,7 +1,7 @@
 """What every model has. One that exists has been checked: no input can overflow it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
@@ -151,6 +151,9 @@ class Model(Part, frozen=True, kw_only=True, tag_field="kind"):
     def stricter(self, factor: float) -> Self:
         """With the thresholds of its gauges raised by about this factor."""
         return self
+
+    def adjusted(self, sensitivities: Mapping[str, int], cool_down_s: float | None) -> Self:
+        raise ModelError('only a spotter from `method="auto"` has sensitivities and a cool-down')
 
     @property
     def hash(self) -> str:

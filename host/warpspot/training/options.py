@@ -15,14 +15,17 @@ from warpspot.workers import Workers
 class Wishes:
     """For the default spotter."""
 
-    false_alarms_per_hour: float | None = None
-    max_delay_s: float | None = None  # from a gesture's end to its event; by default 1
+    false_alarms_per_hour: float | None = None  # by default 2
+    max_delay_s: float | None = None  # from a gesture's end to its event; at most 0.7 by default
+    turns_about: str | None = None  # "x", "y", "z" or "any": the sensor may be held at any angle about this axis
 
     def __post_init__(self) -> None:
         if not (self.false_alarms_per_hour or 0) >= 0:
             raise WarpspotError("`false_alarms_per_hour` must not be negative")
         if self.max_delay_s is not None and not 0 < self.max_delay_s < 3600:
             raise WarpspotError("`max_delay_s` must be above 0")
+        if self.turns_about not in (None, "x", "y", "z", "any"):
+            raise WarpspotError(f"`turns_about` takes x, y, z or any; not {self.turns_about!r}")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class TrainingOptions(TypedDict, total=False):
     background: "Data | None"
     rate_hz: Rate
     unit: Unit
+    model_rate_hz: float | None  # at which the device samples; by default that of the recordings
     wishes: Wishes | None
     search: Search | None
     gate: bool | None  # to classify: whether motion cuts gestures out too; by default, if that works on the data

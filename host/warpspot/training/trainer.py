@@ -72,7 +72,9 @@ class Trainer:
             )
 
     def contract(self, recordings: Sequence[Recording]) -> Contract:
-        return derive_contract(recordings, self.options.get("channels"), self.fastest_hz)
+        return derive_contract(
+            recordings, self.options.get("channels"), self.fastest_hz, self.options.get("model_rate_hz")
+        )
 
     def cross_validate(self, plans: Sequence[Folds]) -> list[Metrics]:
         """A score for each plan, which has what to train on and what to score in each fold."""

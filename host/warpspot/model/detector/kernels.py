@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from warpspot.compiled import kernel
+from warpspot.compiled import inner, kernel
 from warpspot.model.arrays import Bytes, Words
 from warpspot.model.detector.schema import DEAD, HIGHEST, PHASES
 from warpspot.recordings.recording import Indices
@@ -22,8 +22,9 @@ def memory_state(first: Bytes, taps: int, patience: int) -> Indices:
 
 
 def decoder_state(labels: int) -> Indices:
-    """Each path's score and start. Then the pending label and start, and its score and end."""
-    return np.zeros((labels * PHASES + 2, 2), np.int64)  # the first step is still, and ends every path
+    """Each path's score and start. Then the pending event's label and start, its score and end, and its path's
+    highest score and when that was. Last, the step from which gestures may begin."""
+    return np.zeros((labels * PHASES + 4, 2), np.int64)  # the first step is still, and ends every path
 
 
 @kernel
@@ -47,23 +48,38 @@ def update_taps(levels: Bytes, state: Indices, shifts: Indices, calm: int, patie
     return inputs, awake
 
 
+@inner
+def _score(total: int, age: int, weight: int, shortest: int, longest: int, lead: int) -> int:
+    return (
+        min(max((total * weight >> 8) + lead, DEAD), HIGHEST) if shortest <= min(age, OLDEST) + 1 <= longest else DEAD
+    )
+
+
 @kernel
 def decode(
-    outputs: Words, awake: Marks, first: int, state: Indices, thresholds: Indices, settings: tuple[int, int, int]
+    outputs: Words, awake: Marks, first: int, state: Indices, rules: Indices, settings: tuple[int, int, int, int, int]
 ) -> tuple[Indices, Words]:
     """Rows of label, start, end, the step that decided it, and score; and each label's score after each step.
 
     `outputs` begins with the step `first`, which is below 0 until the network has looked far enough ahead.
     """
-    reward, penalty, window = settings
-    events, scores = np.empty((len(outputs), 5), np.int64), np.empty((len(outputs), len(thresholds)), np.int16)
-    (label, start), (best, end), found = state[-2], state[-1], 0
+    reward, penalty, window, most_lead, cool_down = settings
+    labels, ends, leads = len(rules), 1 + len(rules) * PHASES, np.zeros(len(rules), np.int64)
+    events, scores = np.empty((len(outputs), 5), np.int64), np.empty((len(outputs), labels), np.int16)
+    (label, start), (best, end), (record, rose), (ready, _), found = state[-4], state[-3], state[-2], state[-1], 0
     for row in range(len(outputs)):
-        now, running = first + row, awake[row] and first + row >= 0
-        reference = max(np.int64(outputs[row].max()) - reward, np.int64(outputs[row, 0]))
-        for each in range(len(thresholds)):
-            before, before_start = 0, now
-            for path in range(each * PHASES, (each + 1) * PHASES):
+        now, running = first + row, awake[row] and first + row >= ready
+        reference = max(np.int64(outputs[row, :ends].max()) - reward, np.int64(outputs[row, 0]))
+        if most_lead:
+            rival = max(np.int64(outputs[row, ends:].max()) - most_lead, np.int64(outputs[row, ends]))
+            for each in range(labels):
+                leads[each] = outputs[row, ends + 1 + each] - rival
+        for each in range(labels):
+            threshold, weight, shortest, longest = rules[each, 0], rules[each, 1], rules[each, 2], rules[each, 3]
+            before, before_start, last = 0, now, (each + 1) * PHASES - 1
+            for path in range(each * PHASES, last + 1):
+                if min(now - state[path, 1], OLDEST) >= longest:
+                    state[path, 0], state[path, 1] = DEAD, now - OLDEST
                 own, own_start = state[path, 0], state[path, 1]
                 if before >= own:
                     state[path, 0], state[path, 1] = before, before_start
@@ -72,16 +88,21 @@ def decode(
                 if not running:
                     state[path, 0], state[path, 1] = DEAD, now - OLDEST
                 before, before_start = own, own_start
-            score = state[(each + 1) * PHASES - 1, 0]
-            if score > thresholds[each] and score > best:
-                label, start, best, end = each, max(state[(each + 1) * PHASES - 1, 1], now - OLDEST), score, now + 1
-        if best and now + 1 - end >= window:
+            total, began = state[last, 0], max(state[last, 1], now - OLDEST)
+            score = _score(total, now - began, weight, shortest, longest, leads[each])
+            if score > threshold and score > best:
+                label, start, best, end, record, rose = each, began, score, now + 1, total, now
+            elif best and each == label and began == start and total > record:  # the gesture goes on
+                record, rose = total, now
+        if best and now - rose >= window:
             events[found] = label, start, end, now, best
-            found, best = found + 1, 0
-            for path in range(len(state) - 2):  # what overlaps the event has been explained
+            found, best, ready = found + 1, 0, now + 1 + cool_down
+            for path in range(labels * PHASES):  # what overlaps the event has been explained
                 if state[path, 1] < end - 1:
                     state[path, 0], state[path, 1] = DEAD, now - OLDEST
-        for each in range(len(thresholds)):
-            scores[row, each] = state[(each + 1) * PHASES - 1, 0]
-    state[-2, 0], state[-2, 1], state[-1, 0], state[-1, 1] = label, start, best, end
+        for each in range(labels):
+            total, began = state[(each + 1) * PHASES - 1, 0], state[(each + 1) * PHASES - 1, 1]
+            scores[row, each] = _score(total, now - began, rules[each, 1], rules[each, 2], rules[each, 3], leads[each])
+    state[-4, 0], state[-4, 1], state[-3, 0], state[-3, 1] = label, start, best, end
+    state[-2, 0], state[-2, 1], state[-1, 0] = record, rose, ready
     return events[:found].copy(), scores

@@ -7,11 +7,22 @@ from warpspot.model.resource_use import ResourceUse, layer_tables, layer_work
 
 
 def resource_use(model: Detector) -> ResourceUse:
-    channels, paths, taps = len(model.sensor.channels), PHASES * len(model.labels), model.layers[0].inputs
+    channels, labels, taps = len(model.sensor.channels), len(model.labels), model.layers[0].inputs
+    inputs, means = [each.inputs for each in model.layers], channels * bool(model.decimator.baseline)
+    moved = model.history + sum(inputs[1:])
     return ResourceUse(
-        ["detector", "decimator", "decoder", "network"],
-        [*layer_tables(model.layers), 12 * channels, len(model.taps), 2 * len(model.labels)],
-        pointers=2 * len(model.layers),
-        ram=6 * channels + 2 * taps + 6 * paths + sum(each.inputs for each in model.layers),
-        work=Counter(channel=channels, tap=taps, path=paths) + layer_work(model.layers),
+        ["detector", "decimator", "decoder", "network", *["roots"] * bool(means)],
+        [*layer_tables(model.layers), 12 * channels, len(model.taps), 8 * labels],
+        pointers=3 * len(model.layers),
+        ram=6 * channels
+        + 4 * means
+        + 2 * taps
+        + 2 * model.decoder.outputs
+        + (4 * PHASES + 2) * labels
+        + max(inputs)
+        + model.history,
+        work=Counter(
+            channel=channels + 2 * means, tap=taps, path=(PHASES + 1) * labels, byte=moved, layer=len(model.layers)
+        )
+        + layer_work(model.layers),
     )

@@ -92,6 +92,7 @@ class Templates(Model, frozen=True, kw_only=True, tag="templates"):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.decimator.check(len(self.sensor.channels))
+        require(not self.decimator.baseline, "templates take no baseline")
         for quantizer in self.quantizers:
             _check_quantizer(quantizer, len(self.sensor.channels))
         for spotter in self.spotters:

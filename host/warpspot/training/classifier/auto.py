@@ -159,6 +159,7 @@ def _fitted(
             inputs = network_inputs(inputs, np.vstack([to_codes(each, statistics) for each in measured]))
         assert isinstance(model.estimator, Perceptron)
         sizes = [len(layer.biases) for layer in model.estimator.layers]
-        layers, _ = rounded(fit_weights(inputs, examples.classes[sources], sizes, steps, random), inputs)
+        weights = fit_weights(inputs, examples.classes[sources], sizes, steps, random)
+        layers = rounded(weights, inputs[:: len(inputs) // 5000 + 1], blank_layers(inputs.shape[1], sizes))
         models[name] = replace(model, statistics=statistics, estimator=Perceptron(layers))
     return models

@@ -1,19 +1,20 @@
 """Training recordings, sorted into the gestures and the background that an augmented stream is made of."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from warpspot.model.arrays import Counts
 from warpspot.model.contract import labelled_streams
-from warpspot.model.detector.schema import PHASES
 from warpspot.model.schema import Contract
-from warpspot.recordings.recording import Indices, Recording
+from warpspot.recordings.recording import Floats, Indices, Recording
+from warpspot.recordings.units import sensor_of
 from warpspot.training.trainer import check_examples
 
-_CONTEXT_S = 3  # the most that an example takes along on either side
+_CONTEXT_S = 2  # the most that an example takes along on either side
 _BACKGROUND_S, _BACKGROUND_HOP_S = 5, 2
 
 
@@ -22,39 +23,66 @@ class Segments:
     sensor: Contract
     labels: tuple[str, ...]
     counts: Counts
-    targets: Indices  # for each sample, 0 or 1 + label * PHASES + phase
-    gestures: Indices  # spans, like the next two
-    contexts: Indices  # each gesture with what came before and after it
-    background: Indices
-    classes: Indices  # of each gesture
-    cut_out: float  # the share of the gestures that came without any such context
+    spans: Indices  # of the gestures
+    classes: Indices
+    idle: Indices  # spans in order, perhaps empty, with one on each side of every gesture
+    origins: list[tuple[int, str, float]]  # for each stream, its first row, its file, and its time there
+    turns_about: str | None
 
-    def median_lengths(self) -> list[float]:
-        return [float(np.median(np.diff(self.gestures[self.classes == label]))) for label in range(len(self.labels))]
+    def gestures(self) -> Indices:
+        """For each, where what came before it begins, its start and end, and where what follows it ends."""
+        context, (starts, ends) = round(_CONTEXT_S * self.sensor.rate_hz), self.spans.T
+        before = self.idle[np.searchsorted(self.idle[:, 1], starts, "right") - 1, 0]
+        after = self.idle[np.searchsorted(self.idle[:, 0], ends), 1]
+        return np.column_stack([np.maximum(before, starts - context), starts, ends, np.minimum(after, ends + context)])
+
+    def background(self) -> Indices:
+        """Pieces in the form of `gestures`, with nothing before or after."""
+        least, hop, most = (max(1, round(each * self.sensor.rate_hz)) for each in (1, _BACKGROUND_HOP_S, _BACKGROUND_S))
+        pieces = [
+            (at, min(end, at + most)) for start, end in self.idle.tolist() for at in range(start, end - least, hop)
+        ]
+        return np.array(pieces, np.int64).reshape(-1, 2).repeat(2, axis=1)
+
+    def without(self, spans: Indices) -> Self:
+        """Less these parts of the background, which must not overlap."""
+        edges = np.sort(np.concatenate([self.idle.ravel(), spans.ravel()]))
+        return replace(self, idle=edges.reshape(-1, 2))
+
+    def place(self, row: int) -> str:
+        first, path, seconds = next(each for each in reversed(self.origins) if each[0] <= row)
+        return f"{path} at {seconds + (row - first) / self.sensor.rate_hz:.1f} s"
+
+    def lengths(self, summary: Callable[[Indices], Any]) -> Floats:
+        return np.array([summary(np.diff(self.spans[self.classes == each])) for each in range(len(self.labels))], float)
+
+    def deviations(self) -> Floats:
+        """In counts, of each channel during the gestures. A sensor's axes share theirs."""
+        return self._by_sensor(np.mean([self.counts[start:end].var(axis=0) for start, end in self.spans], axis=0)) + 1
+
+    def poses(self) -> Floats:
+        """In counts, the most that each channel could read of the gestures' mean, in any orientation."""
+        means = np.array([self.counts[start:end].mean(axis=0) for start, end in self.spans])
+        return self._by_sensor(3 * (means**2).mean(axis=0))
+
+    def _by_sensor(self, squares: Floats) -> Floats:
+        sensors = np.array([f"{sensor_of(each.name)} {each.scale}" for each in self.sensor.channels])
+        return np.sqrt([squares[sensors == each].mean() for each in sensors])
 
 
-def gather(recordings: Sequence[Recording], sensor: Contract) -> Segments:
-    pieces, background, rows = [], [], []
-    context, position, rate_hz, cut_outs = round(_CONTEXT_S * sensor.rate_hz), 0, sensor.rate_hz, 0
+def gather(recordings: Sequence[Recording], sensor: Contract, turns_about: str | None = None) -> Segments:
+    pieces, names, spans, idle, origins, position = [], [], [], [], [], 0
     for recording in recordings:
         for stream in labelled_streams(recording, sensor):
-            length = len(stream.counts)
-            marks = position + np.array([0, *(edge for each in stream.gestures for edge in each[1:]), length])
-            cut_outs += stream.has_takes and len(stream.gestures) == 1
-            for at, gesture in enumerate(stream.gestures):
-                before, start, end, after = marks[2 * at : 2 * at + 4].tolist()
-                rows.append((gesture.label, start, end, max(before, start - context), min(after, end + context)))
-            for start, end in marks.reshape(-1, 2).tolist():
-                firsts = range(start, end - round(rate_hz), round(_BACKGROUND_HOP_S * rate_hz))
-                background += [(first, min(end, first + round(_BACKGROUND_S * rate_hz))) for first in firsts]
+            edges = [position + edge for each in stream.gestures for edge in each[1:]]
+            origins.append((position, recording.path, stream.rows[0] / (recording.rate_hz or sensor.rate_hz)))
+            idle += [position, *edges, position := position + len(stream.counts)]
+            names += [each.label for each in stream.gestures]
+            spans += edges
             pieces.append(stream.counts)
-            position += length
-
-    check_examples(Counter(row[0] for row in rows))
-    labels, classes = np.unique([row[0] for row in rows], return_inverse=True)
-    spans, targets = np.array([row[1:] for row in rows]), np.zeros(position, np.int64)
-    for label, (start, end) in zip(classes, spans[:, :2], strict=True):
-        targets[start:end] = 1 + label * PHASES + np.arange(end - start) * PHASES // (end - start)
-    calm, counts = np.array(background, np.int64).reshape(-1, 2), np.concatenate(pieces)
-    names, share = tuple(labels.tolist()), cut_outs / len(rows)
-    return Segments(sensor, names, counts, targets, spans[:, :2], spans[:, 2:], calm, classes, share)
+    check_examples(Counter(names))
+    labels, classes = np.unique(names, return_inverse=True)
+    gestures, between = np.reshape(spans, (-1, 2)), np.reshape(idle, (-1, 2))
+    return Segments(
+        sensor, tuple(labels.tolist()), np.concatenate(pieces), gestures, classes, between, origins, turns_about
+    )

@@ -1,37 +1,47 @@
 """Rounding a network's weights to bytes."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from msgspec.structs import replace
 
 from warpspot.model.arrays import Bytes
-from warpspot.model.stages.network import SHIFT, Layer
+from warpspot.model.stages.network import SHIFT, Layer, side_by_side
 from warpspot.recordings.recording import Floats
 from warpspot.training.network.fitting import Weights
 
+UNIT = 16  # of an output, in a natural logarithm of odds
 _HEADROOM = 1.1  # of a hidden unit, over its largest value in the sample
 
 
 def blank_layers(inputs: int, sizes: list[int]) -> tuple[Layer, ...]:
     """Of the right size for an estimate of cost."""
-    return tuple(
-        Layer(((0,) * width,) * units, (0,) * units) for width, units in zip([inputs, *sizes], sizes, strict=False)
-    )
+    return tuple(map(blank_layer, [inputs, *sizes], sizes))
 
 
-def rounded(weights: Weights, sample: Bytes) -> tuple[tuple[Layer, ...], float]:
-    """The layers, and how many of the last one's units make a unit of the fitted outputs."""
-    signals, scales, layers = sample[:: len(sample) // 5000 + 1].astype(float), np.ones(sample.shape[1]), []
-    for index, (fitted, biases) in enumerate(weights):
-        matrix = fitted / scales[:, None]
-        sums = signals @ matrix + biases
-        if index < len(weights) - 1:  # a rectifier lets each unit have a scale of its own
-            sizes = np.maximum(abs(matrix).max(axis=0) * 2**SHIFT / 127, _HEADROOM * sums.max(axis=0) / 255)
-            scales = 1 / sizes.clip(1e-6)
-        else:  # only differences matter
-            matrix, biases = matrix - np.median(matrix, axis=1, keepdims=True), biases - biases.mean()
-            scales = np.full(len(biases), 127 / 2**SHIFT / max(abs(matrix).max(), 1e-6))
-        layers.append(rounded_layer(matrix * scales * 2**SHIFT, (biases * scales + 0.5) * 2**SHIFT, signals))
-        signals = np.floor((signals @ np.array(layers[-1].weights).T + layers[-1].biases) / 2**SHIFT).clip(0, 255)
-    return tuple(layers), float(scales[0])
+def blank_layer(inputs: int, units: int, copies: int = 1, spacing: int = 1) -> Layer:
+    return Layer(((0,) * inputs * copies,) * units, (0,) * units, SHIFT, copies, spacing)
+
+
+def rounded(weights: Weights, sample: Bytes, blanks: Sequence[Layer]) -> tuple[Layer, ...]:
+    """Layers like the blanks, whose outputs are UNIT times the fitted ones. `sample` has inputs as they come."""
+    signals, scales, layers = sample.astype(float), np.ones(sample.shape[1]), list[Layer]()
+    for (fitted, biases), blank in zip(weights, blanks, strict=True):
+        inputs, matrix = (
+            side_by_side(signals, blank.copies, blank.spacing),
+            fitted / np.tile(scales, blank.copies)[:, None],
+        )
+        finest = 127 / abs(matrix).max(axis=0).clip(1e-9)  # the largest scales that the weights' bytes can hold
+        if len(layers) < len(weights) - 1:  # a rectifier lets each unit have a scale of its own
+            filling = 255 / _HEADROOM / (inputs @ matrix + biases).max(axis=0).clip(1e-3)
+            shift = int(np.log2(np.median(finest / filling)).clip(0, SHIFT))
+            scales = np.minimum(filling, finest / 2**shift)
+        else:
+            shift, scales = int(np.log2(finest.min() / UNIT).clip(0, SHIFT)), np.full(len(biases), float(UNIT))
+        layer = rounded_layer(matrix * scales * 2**shift, (biases * scales + 0.5) * 2**shift, inputs)
+        layers.append(replace(layer, shift=shift, copies=blank.copies, spacing=blank.spacing))
+        signals = np.floor((inputs @ np.array(layer.weights).T + layer.biases) / 2**shift).clip(0, 255)
+    return tuple(layers)
 
 
 def rounded_layer(matrix: Floats, biases: Floats, signals: Floats) -> Layer:
