@@ -107,3 +107,16 @@ def test_another_posture_without_gestures_is_only_a_warning(model, unseen):
 
 def test_a_fast_sensor_is_not_run_at_its_own_rate():
     assert derive_contract([warpspot.synthetic_motion(2, rate_hz=400)], None, fastest_hz=200).rate_hz == 100
+
+
+@pytest.mark.parametrize("error", [0.8, 1.25])
+def test_a_sensor_whose_scale_is_off_is_no_other_unit(model, unseen, error):
+    off = replace(unseen, samples=error * unseen.samples)
+    assert derive_contract([off], None).channels[0].unit == "g"
+    assert warpspot.predict(model, off).recordings[0].events
+
+
+def test_steady_motion_is_not_taken_for_gravity_in_another_unit(model, unseen):
+    sizes = np.repeat([1, 2.2, 1.7, 2.4, 2.2], 200)[:, None]
+    pulled = sizes * [0, 0, 1] + np.random.default_rng(0).normal(0, 0.005, (1000, 3))
+    assert events(model, replace(unseen, samples=pulled, times=None, gestures=())) == []

@@ -13,13 +13,14 @@ from warpspot.errors import DataError
 from warpspot.model.schema import Channel, Contract
 from warpspot.recordings.recording import Floats, Recording
 from warpspot.recordings.segmenting import STILL_G, STILL_S, distances
-from warpspot.recordings.units import conversion, parse_unit, quantity_of, sensor_of
+from warpspot.recordings.units import UNITS, conversion, parse_unit, quantity_of, sensor_of
 from warpspot.recordings.vocabulary import LINEAR
 from warpspot.results import warn
 
 _SAMPLED = 200  # rows of each recording
 _RARE = 0.03  # of the files in a folder
 _EACH_ITS_OWN = '; each input can have its own, as in `unit={"": "g", "FOLDER": "mg"}`'
+_SLACK = 1.2  # for a named unit
 _WINDOWS = 40  # of each recording, in which stillness is looked for
 _LIKELY_UNITS = ["g", "mg", "m/s2", *(f"g/{2**bits}" for bits in range(1, 16))]
 _RATIOS = sorted(
@@ -69,7 +70,8 @@ def check_stated_units(recordings: Sequence[Recording], channels: Sequence[Chann
     if not axes or not (unit := parse_unit(axes[0].unit)) or axes[0].name.startswith(LINEAR):
         return
     for group in _by_folder(recordings, axes):
-        if (found := _gravity_range(group, axes)) and not found[0] <= 1 / unit.size <= found[1]:
+        found, slack = _gravity_range(group, axes), _slack(group[0], axes[0])
+        if found and not found[0] / slack <= 1 / unit.size <= found[1] * slack:
             stated, size = group[0].units[group[0].channels.index(axes[0].name)], np.sqrt(np.prod(found)) * unit.size
             true_size = (parse_unit(stated) or unit).size / size
             errors = {name: abs(np.log((parse_unit(name) or unit).size / true_size)) for name in _LIKELY_UNITS}
@@ -98,7 +100,8 @@ def unit_ratios(group: Sequence[Recording], contract: Contract) -> Floats:
     # A model's own figure is from its gestures, whose motion adds to gravity.
     low, high, unit = contract.gravity / 1.6, contract.gravity * 1.1, parse_unit(axes[0].unit)
     low, high = (1 / unit.size,) * 2 if unit and low <= 1 / unit.size <= high else (low, high)
-    if found[0] <= high and low <= found[1]:
+    slack = _slack(first, axes[0]) if unit else 1
+    if found[0] / slack <= high and low <= found[1] * slack:
         return np.ones(len(first.channels))
     size, wanted, stated = (
         np.sqrt(np.prod(found)),
@@ -150,6 +153,11 @@ def _fault(path: str, own: _Sizes, contract: Contract, training: bool) -> str | 
     return None
 
 
+def _slack(recording: Recording, axis: Channel) -> float:
+    """By what factor gravity may be off, as on a poor sensor, before the unit is in doubt."""
+    return _SLACK if recording.units[recording.channels.index(axis.name)] in UNITS else 1
+
+
 def _by_folder(recordings: Iterable[Recording], axes: Sequence[Channel]) -> list[list[Recording]]:
     """Those that have the axes. Files that lie together and state the same are taken to have the same unit."""
     groups = defaultdict(list)
@@ -168,12 +176,12 @@ def _gravity_range(recordings: Sequence[Recording], axes: Sequence[Channel]) -> 
         windows = values[firsts[:, None] + np.arange(window)]
         sizes, reaches = np.linalg.norm(windows.mean(axis=1), axis=1), distances(windows, windows[:, :1]).max(axis=1)
         still += sizes[(reaches > 0) & (reaches < STILL_G * sizes)].tolist()  # a sensor that is stuck tells nothing
-    if len(still) >= 3:
-        return 0.85 * float(np.median(still)), float(np.median(still)) / 0.85
     files = list(_sizes(recordings, axes).values())
-    if 2 * sum(each.steady for each in files) <= len(files):
-        return None
-    return 0.7 * float(np.median([each.mean for each in files])), 1.3 * float(np.median([each.usual for each in files]))
+    is_steady = 2 * sum(each.steady for each in files) > len(files)
+    mean = float(np.median([each.mean for each in files])) if is_steady else np.inf
+    if len(still) >= 3:  # steady motion passes for stillness too, but does not add to the mean
+        return 0.85 * min(float(np.percentile(still, 10)), mean), float(np.percentile(still, 90)) / 0.85
+    return (0.7 * mean, 1.3 * float(np.median([each.usual for each in files]))) if is_steady else None
 
 
 def _values(recording: Recording, axes: Sequence[Channel], stride: int = 1) -> Floats:
