@@ -44,10 +44,14 @@ class Decoder(Part, frozen=True, omit_defaults=True):
     cool_down: Steps = 0  # after an event, in which no gesture begins
 
     @property
+    def percents(self) -> tuple[int, ...]:
+        """Each label's sensitivity, also where none was chosen."""
+        return self.sensitivities or (100,) * len(self.thresholds)
+
+    @property
     def set_thresholds(self) -> list[int]:
         """At the sensitivities that were chosen."""
-        percents = self.sensitivities or (100,) * len(self.thresholds)
-        pairs = zip(self.thresholds, percents, strict=True)
+        pairs = zip(self.thresholds, self.percents, strict=True)
         return [min(each * 100 // percent, HIGHEST) if percent else HIGHEST for each, percent in pairs]
 
     @property
@@ -93,7 +97,7 @@ class Detector(Model, frozen=True, kw_only=True, tag="detector"):
     @property
     def description(self) -> str:
         rate_hz = self.sensor.rate_hz / self.step
-        percents = zip(self.labels, self.decoder.sensitivities, strict=False)
+        percents = zip(self.labels, self.decoder.percents, strict=True)
         settings = [f"the sensitivity of {label!r} is {each} %" for label, each in percents if each != 100]
         settings += [f"it cools down for {self.decoder.cool_down / rate_hz:.2g} s"] * bool(self.decoder.cool_down)
         return "; ".join(
@@ -132,7 +136,7 @@ class Detector(Model, frozen=True, kw_only=True, tag="detector"):
 
     def adjusted(self, sensitivities: Mapping[str, int], cool_down_s: float | None) -> Self:
         """The estimate from training goes, as it was of other settings."""
-        own = self.decoder.sensitivities or (100,) * len(self.labels)
+        own = self.decoder.percents
         percents = tuple(sensitivities.get(label, each) for label, each in zip(self.labels, own, strict=True))
         steps = self.decoder.cool_down if cool_down_s is None else round(cool_down_s * self.sensor.rate_hz / self.step)
         decoder = replace(self.decoder, sensitivities=percents if {*percents} != {100} else (), cool_down=steps)

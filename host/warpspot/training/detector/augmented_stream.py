@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from warpspot.model.schema import Channel, Contract
-from warpspot.recordings.recording import Floats, Indices
+from warpspot.recordings.recording import Indices
 from warpspot.recordings.units import parse_unit, quantity_of
 from warpspot.training.detector import kernels
 from warpspot.training.detector.segments import Segments
@@ -21,7 +21,7 @@ def augmented_stream(
     sensor, axes = segments.sensor, triples(segments.sensor)
     sizes = np.array([_size(each, sensor) for each in sensor.channels])
     sizes = np.where(sizes > 0, sizes, segments.deviations() / _USUAL_G)
-    totals: Floats = np.vstack([0 * sizes, segments.counts.cumsum(axis=0, dtype=np.int64) / sizes])
+    totals = segments.totals(sizes)
     units = [parse_unit(sensor.channels[first].unit) for first in axes]
     gyroscopes = axes[np.array([bool(each and each.quantity == "rotation") for each in units], bool)]
     body = kernels.Body(axes, gyroscopes, sensor.rate_hz / factor, _FREE_AXES[segments.turns_about])

@@ -53,6 +53,10 @@ class Segments:
         first, path, seconds = next(each for each in reversed(self.origins) if each[0] <= row)
         return f"{path} at {seconds + (row - first) / self.sensor.rate_hz:.1f} s"
 
+    def totals(self, sizes: Floats) -> Floats:
+        """The sum of the rows before each, and then of all, in units of these many counts."""
+        return np.vstack([0 * sizes, self.counts.cumsum(axis=0, dtype=np.int64) / sizes])
+
     def lengths(self, summary: Callable[[Indices], Any]) -> Floats:
         return np.array([summary(np.diff(self.spans[self.classes == each])) for each in range(len(self.labels))], float)
 

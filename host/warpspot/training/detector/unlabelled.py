@@ -22,10 +22,7 @@ class Unlabelled(NamedTuple):
 
 def unlabelled(segments: Segments) -> list[Unlabelled]:
     """The places that are about as near to a gesture's examples as those are to each other, in order."""
-    totals = np.vstack(
-        [0 * segments.deviations(), segments.counts.cumsum(axis=0, dtype=np.int64) / segments.deviations()]
-    )
-    found = []
+    totals, found = segments.totals(segments.deviations()), []
     for index, (label, length) in enumerate(zip(segments.labels, segments.lengths(np.median), strict=True)):
         examples = _shapes(totals, segments.spans[segments.classes == index][:_MOST_EXAMPLES])
         apart = _distances(examples, examples) + np.diag(np.full(len(examples), np.inf))
